@@ -1,6 +1,6 @@
 // From a TensorFlow.js function to a graph that ONNX Runtime runs on this machine.
 import {encodeModel} from '../onnx/proto.js'
-import {BLOCKED_DOMAIN} from './convolution/forward.js'
+import {BLOCKED_DOMAIN} from './convolution/blocked.js'
 import {Graph, type Value} from './graph.js'
 import {type Compiled, resultName, runOnce} from './program.js'
 import {toModel} from './serialise.js'

@@ -6,6 +6,13 @@ import {type Mode, ROLES, type Role, type WeightSpec, type WeightStore} from './
 
 export type NamedWeights = Map<string, {shape: Shape; data: Float32Array}>
 
+/** Weights of one role that lie side by side in the vector. */
+export interface WeightPart {
+  specs: WeightSpec[]
+  start: number
+  size: number
+}
+
 export class WeightLayout {
   readonly specs: WeightSpec[]
   readonly size: number
@@ -24,6 +31,19 @@ export class WeightLayout {
 
   sizeOf(...roles: Role[]): number {
     return this.withRole(...roles).reduce((sum, {shape}) => sum + sizeOf(shape), 0)
+  }
+
+  /** The vector cut between roles, and between weights wherever a part would grow past `longest`. */
+  parts(longest = Infinity): WeightPart[] {
+    const parts: WeightPart[] = []
+    for (const spec of this.specs) {
+      const [last, size] = [parts.at(-1), sizeOf(spec.shape)]
+      if (last?.specs[0].role === spec.role && last.size + size <= longest) {
+        last.specs.push(spec)
+        last.size += size
+      } else parts.push({specs: [spec], start: last ? last.start + last.size : 0, size})
+    }
+    return parts
   }
 
   /** Each weight as a view into the vector. A shorter vector gives the weights that it reaches. */

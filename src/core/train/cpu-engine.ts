@@ -1,21 +1,26 @@
 // Runs training steps on this machine's cores. Small graphs use one core far better than several, so each replica
-// of the gradient graph takes its own groups of images, and a single update follows.
+// of the gradient graph takes its own groups of images, and then the cores share the update, part by part.
 import {compile, compileGraph, cpuTarget} from '../compile/compile.js'
 import {peakBytes} from '../compile/memory.js'
-import {start} from '../compile/program.js'
-import {trace} from '../compile/trace.js'
+import {type Computation, trace} from '../compile/trace.js'
 import {InputError} from '../errors.js'
 import {layoutOf} from '../model/network.js'
+import {sum} from '../statistics.js'
 import {memoryLimit} from '../system/memory.js'
 import {startPool} from '../system/pool.js'
-import {gradientComputation} from './gradient.js'
+import {type GradientInput, gradientComputation} from './gradient.js'
 import type {GroupShape} from './loader/group.js'
-import {updateComputation, type Vectors} from './optimiser/update.js'
+import {partUpdate} from './optimiser/update.js'
 import type {ReplicaSetup, ReplicaTask} from './replica-worker.js'
 import type {Settings} from './settings.js'
-import {type Losses, type Steps, updateScalars} from './steps.js'
+import {createSharedState, type Stretch} from './shared-state.js'
+import {type Losses, type Steps, updateScalars, VECTORS, type Vectors} from './steps.js'
+import type {UpdateSetup, UpdateTask} from './update-worker.js'
 
-const sharedFloats = (length: number) => new Float32Array(new SharedArrayBuffer(4 * length))
+/** Parts of this many weights stay in the cache. The runtime's results are new arrays, and long ones fault in every page. */
+const LONGEST_PART = 2 ** 17
+/** More would only wait for the memory. */
+const MOST_UPDATERS = 8
 
 /** What the runtime's arena takes, as a multiple of what is alive in it; and what is left for photos and everything else. */
 const ARENA_GROWTH = 1.6
@@ -43,51 +48,64 @@ export function replicaCount(groups: number, threads: number, graphBytes: number
   return Math.ceil(groups / Math.ceil(groups / Math.min(groups, threads, fitting)))
 }
 
+/** The same, with an output for each stretch of the gradient. */
+function inStretches({inputs, compute}: Computation<GradientInput>, stretches: Record<string, Stretch>): Computation {
+  return {
+    inputs,
+    compute(given) {
+      const {gradient, ...terms} = compute(given)
+      const pieces = Object.entries(stretches).map(([name, {start, size}]) => [name, gradient.slice(start, size)])
+      return {...Object.fromEntries(pieces), ...terms}
+    },
+  }
+}
+
 export async function startCpuEngine(settings: Settings, shape: GroupShape, threads: number): Promise<Steps> {
   const layout = layoutOf(settings.network)
+  const parts = layout.parts(LONGEST_PART)
+  const stretches = Object.fromEntries(parts.map(({start, size}) => [`gradient ${start}`, {start, size}]))
   const target = await cpuTarget()
   const samples = (shape.images / SAMPLE.images) * (shape.canvas / SAMPLE.canvas) ** 2
   if (samples > 4) assertFits(samples * peakBytes(trace(gradientComputation(settings, {...shape, ...SAMPLE}), target)))
-  const traced = trace(gradientComputation(settings, shape), target)
+  const traced = trace(inStretches(gradientComputation(settings, shape), stretches), target)
   const graphBytes = peakBytes(traced)
   const replicas = replicaCount(settings.batch / shape.images, threads, graphBytes)
-  const setup: ReplicaSetup = {
+  const state = createSharedState(layout, replicas)
+
+  const replicaPool = startPool<ReplicaTask, Losses[]>(new URL('./replica-worker.js', import.meta.url), replicas, {
+    ...state,
     compiled: compileGraph(traced) as ReplicaSetup['compiled'],
+    stretches,
     threads: Math.floor(threads / replicas),
     // Without its arena a step takes nearly twice as long, in a fifth less memory.
     hasArena: roomFor(graphBytes) >= 1 || graphBytes < RESERVED_BYTES,
-    weights: sharedFloats(layout.size),
-    gradients: sharedFloats(replicas * layout.size),
-  }
-  const pool = startPool<ReplicaTask, Losses[]>(new URL('./replica-worker.js', import.meta.url), replicas, setup)
-  const update = await start(compile(updateComputation(layout, settings.recipe, replicas)), threads)
-  const gradients = new Float32Array(setup.gradients.length)
-  let vectors: Vectors
+  } satisfies ReplicaSetup)
+  const updaters = Math.min(threads, parts.length, MOST_UPDATERS)
+  const updatePool = startPool<UpdateTask, number>(new URL('./update-worker.js', import.meta.url), updaters, {
+    ...state,
+    parts: parts.map((part) => ({...part, compiled: compile(partUpdate(part, settings.recipe))})),
+  } satisfies UpdateSetup)
+  const forEachPart = (scalars?: UpdateTask['scalars']) =>
+    Promise.all(parts.map((_, part) => updatePool.run({part, scalars})))
 
   return {
     async load(given) {
-      vectors = given
+      for (const name of VECTORS) state.vectors[name].set(given[name])
     },
-    vectors: async () => vectors,
+    vectors: async () => Object.fromEntries(VECTORS.map((name) => [name, state.vectors[name].slice()])) as Vectors,
     async step(groups, rates, updates) {
-      setup.weights.set(vectors.weights)
-      const shares = Array.from({length: replicas}, (_, row) => ({
-        row,
-        groups: groups.filter((_, index) => index % replicas === row),
+      const shares = Array.from({length: replicas}, (_, replica) => ({
+        replica,
+        groups: groups.filter((_, index) => index % replicas === replica),
       }))
-      const losses = (await Promise.all(shares.map((task) => pool.run(task)))).flat()
-      gradients.set(setup.gradients)
-      const {gradientNorm, ...next} = await update.run({
-        ...vectors,
-        ...updateScalars(rates, updates, groups.length),
-        gradients,
-      })
-      vectors = next
-      return {losses, gradientNorm: gradientNorm[0]}
+      const losses = (await Promise.all(shares.map((task) => replicaPool.run(task)))).flat()
+      const squares = await forEachPart()
+      const gradientNorm = Math.sqrt(sum(squares.filter((_, part) => parts[part].start < layout.learntSize)))
+      await forEachPart({...updateScalars(rates, updates, groups.length), gradientNorm: Float32Array.of(gradientNorm)})
+      return {losses, gradientNorm}
     },
     async release() {
-      await pool.close()
-      await update.release()
+      await Promise.all([replicaPool.close(), updatePool.close()])
     },
   }
 }

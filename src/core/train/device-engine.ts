@@ -4,11 +4,9 @@ import type {Held, Runtime} from '../device/runtime.js'
 import {layoutOf} from '../model/network.js'
 import {type GradientInput, gradientComputation} from './gradient.js'
 import type {GroupShape} from './loader/group.js'
-import {updateComputation, type VectorName, type Vectors} from './optimiser/update.js'
+import {updateComputation} from './optimiser/update.js'
 import type {Settings} from './settings.js'
-import {type Losses, lossesFrom, type Steps, updateScalars} from './steps.js'
-
-const VECTORS: VectorName[] = ['weights', 'average', 'first', 'second']
+import {type Losses, lossesFrom, type Steps, updateScalars, VECTORS, type VectorName, type Vectors} from './steps.js'
 
 /** The same, with its gradient added to that of the groups before. */
 function summing({inputs, compute}: Computation<GradientInput>): Computation<GradientInput | 'sum'> {
@@ -24,7 +22,7 @@ function summing({inputs, compute}: Computation<GradientInput>): Computation<Gra
 export async function startDeviceEngine(settings: Settings, shape: GroupShape, runtime: Runtime): Promise<Steps> {
   const layout = layoutOf(settings.network)
   const addGradient = await runtime.prepare(summing(gradientComputation(settings, shape)), ['sum'])
-  const update = await runtime.prepare(updateComputation(layout, settings.recipe, 1), VECTORS)
+  const update = await runtime.prepare(updateComputation(layout, settings.recipe), [...VECTORS])
   const zeros = await runtime.hold(new Float32Array(layout.size))
   let state = {} as Record<VectorName, Held>
   const replaceState = (next = {} as typeof state) => {
@@ -46,7 +44,7 @@ export async function startDeviceEngine(settings: Settings, shape: GroupShape, r
         sum = held.sum
         losses.push(lossesFrom(read))
       }
-      const {held, read} = await update({...state, ...updateScalars(rates, updates, groups.length), gradients: sum})
+      const {held, read} = await update({...state, ...updateScalars(rates, updates, groups.length), gradient: sum})
       sum.dispose()
       replaceState(held)
       return {losses, gradientNorm: read.gradientNorm[0]}

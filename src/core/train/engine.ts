@@ -10,9 +10,8 @@ import type {Device, DeviceOptions} from '../system/devices.js'
 import {startCpuEngine} from './cpu-engine.js'
 import {startDeviceEngine} from './device-engine.js'
 import {type Group, type GroupShape, groupShapes} from './loader/group.js'
-import type {Vectors} from './optimiser/update.js'
 import type {Settings} from './settings.js'
-import type {Steps} from './steps.js'
+import type {Steps, Vectors} from './steps.js'
 
 export interface Engine extends Steps {
   device: Device

@@ -3,38 +3,41 @@ import {workerData} from 'piscina'
 import {type Compiled, start} from '../compile/program.js'
 import type {GradientInput} from './gradient.js'
 import type {Group} from './loader/group.js'
+import {addInto, type SharedState, type Stretch, within} from './shared-state.js'
 import {type Losses, lossesFrom} from './steps.js'
 
-export interface ReplicaSetup {
+export interface ReplicaSetup extends SharedState {
   compiled: Compiled<GradientInput>
+  /** The outputs that are stretches of the gradient. The others are the terms of the loss. */
+  stretches: Record<string, Stretch>
   threads: number
   hasArena: boolean
-  /** Both are shared with the main thread. `gradients` has a row for each replica. */
-  weights: Float32Array
-  gradients: Float32Array
 }
 
 export interface ReplicaTask {
-  row: number
+  replica: number
   groups: Group[]
 }
 
-const {compiled, threads, hasArena, weights: sharedWeights, gradients}: ReplicaSetup = workerData
+const {compiled, stretches, threads, hasArena, vectors, gradients}: ReplicaSetup = workerData
 // ONNX Runtime's binding does not take shared memory.
-const weights = new Float32Array(sharedWeights.length)
+const weights = new Float32Array(vectors.weights.length)
 const starting = start(compiled, threads, hasArena)
 
-/** Sums the groups' gradients into the row, and returns each group's losses. */
-export default async function sumGradients({row, groups}: ReplicaTask): Promise<Losses[]> {
+/** Sums the groups' gradients into the replica's, and returns each group's losses. */
+export default async function sumGradients({replica, groups}: ReplicaTask): Promise<Losses[]> {
   const program = await starting
-  weights.set(sharedWeights)
-  const sum = gradients.subarray(row * weights.length, (row + 1) * weights.length)
+  weights.set(vectors.weights)
   const losses: Losses[] = []
   for (const group of groups) {
-    const {gradient, ...terms} = await program.run({...group, weights})
-    if (losses.length === 0) sum.set(gradient)
-    else for (let index = 0; index < sum.length; index++) sum[index] += gradient[index]
-    losses.push(lossesFrom(terms))
+    const outputs = await program.run({...group, weights})
+    for (const [name, stretch] of Object.entries(stretches)) {
+      const sum = within(gradients[replica], stretch)
+      if (losses.length === 0) sum.set(outputs[name])
+      else addInto(sum, outputs[name])
+      delete outputs[name]
+    }
+    losses.push(lossesFrom(outputs))
   }
   return losses
 }

@@ -11,9 +11,9 @@ import {writeAtomically} from '../files/write.js'
 import {layoutOf} from '../model/network.js'
 import {RUN_FILES} from '../runs/folder.js'
 import {bestEpoch, type Epoch, epochSchema, historyCsv} from './history.js'
-import type {Vectors} from './optimiser/update.js'
 import type {Position} from './schedule.js'
 import {type Settings, settingsSchema} from './settings.js'
+import type {Vectors} from './steps.js'
 
 export interface Run {
   folder: string

@@ -1,7 +1,22 @@
 // What every engine does, and the forms in which numbers go into its graphs and come out.
 import type {Group} from './loader/group.js'
-import type {UpdateScalar, Vectors} from './optimiser/update.js'
 import type {Rates} from './schedule.js'
+
+/** What training carries from one update to the next. `average` is the moving average of the weights, which is the model. */
+export const VECTORS = ['weights', 'average', 'first', 'second'] as const
+export type VectorName = (typeof VECTORS)[number]
+export type Vectors = Record<VectorName, Float32Array>
+
+export const UPDATE_SCALARS = [
+  'rate',
+  'biasRate',
+  'momentum',
+  'averageDecay',
+  'statisticRate',
+  'updates',
+  'groups',
+] as const
+export type UpdateScalar = (typeof UPDATE_SCALARS)[number]
 
 export type Losses = Record<string, number>
 

@@ -37,7 +37,7 @@ const reducing = (reduce) =>
 /** TensorFlow.js's gradients of these do not broadcast. */
 const extreme = (pick) => [...sameShapes(pick), ...broadcasting(pick, FLAT), [[IMAGE], (x) => pick(x, 0.1)]]
 
-/** [height, width, inputs, outputs, kernel, stride, padding]. Channels lie below, at and between whole blocks. */
+/** [height, width, inputs, outputs, kernel, stride, padding, images]. Channels lie below, at and between whole blocks. */
 const CONVOLUTIONS = [
   [5, 7, 3, 5, 3, 1, 'same'],
   [9, 15, 2, 3, 3, 1, 'same'],
@@ -65,9 +65,12 @@ const CONVOLUTIONS = [
   [8, 6, 3, 8, 6, 2, [2, 2]],
   [5, 6, 4, 4, 3, 1, [0, 2]],
   [3, 4, 4, 4, 1, 1, [1, 0]],
-].map(([height, width, inputs, outputs, kernel, stride, padding]) => [
+  // More images than a block has channels.
+  [3, 4, 2, 3, 3, 1, 'same', 16],
+  [4, 3, 2, 3, 3, 2, [1, 1], 35],
+].map(([height, width, inputs, outputs, kernel, stride, padding, images = 2]) => [
   [
-    [2, height, width, inputs],
+    [images, height, width, inputs],
     [...(kernel.length ? kernel : [kernel, kernel]), inputs, outputs],
   ],
   (x, filter) =>

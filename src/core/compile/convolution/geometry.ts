@@ -1,6 +1,6 @@
 // The sizes of a convolution, along each of its two axes.
 import {backend_util, type Conv2DAttrs} from '@tensorflow/tfjs'
-import type {Shape} from '../graph.js'
+import type {Graph, Shape, Value} from '../graph.js'
 
 /** Output `o` reads inputs `o·stride − before + tap`, for each tap below `taps`. Inputs outside `input` are zero. */
 export interface Axis {
@@ -35,6 +35,12 @@ export function withinWindow(geometry: Geometry, begin: Shape, size: Shape): Geo
     input: size[index + 1],
     before: axis.before + begin[index + 1],
   })) as Geometry
+}
+
+/** One row for each pixel. */
+export function asRows(graph: Graph, x: Value): Value {
+  const [batch, height, width, channels] = x.shape
+  return graph.reshape(x, [batch * height * width, channels])
 }
 
 export function isPointwise(geometry: Geometry): boolean {

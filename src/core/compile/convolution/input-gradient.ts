@@ -2,8 +2,8 @@
 // At stride s, the inputs at each of the s×s phases meet different taps, so each phase is a convolution of its own.
 import type {Graph, Value} from '../graph.js'
 import {axesUpTo, type Context, plain, shapeOf, stored, type Traced} from '../traced.js'
-import {asRows, convolve} from './forward.js'
-import {type Axis, type Geometry, withinWindow} from './geometry.js'
+import {convolve} from './forward.js'
+import {type Axis, asRows, type Geometry, withinWindow} from './geometry.js'
 
 interface Phase {
   axis: Axis

@@ -1,11 +1,12 @@
-// A convolution's gradient by its kernel, as one matrix product over all pixels:
+// A convolution's gradient by its kernel. Without a faster form for the target, it is one matrix product over all pixels:
 //   dW[i, j] = Σ x[y·stride + i − before, x·stride + j − before]ᵀ · dy[y, x]
 // At stride 1 the shifts across are put on x and the shifts down on dy, which copies 2k images rather than k².
 import type {Graph, Shape, Value} from '../graph.js'
 import type {Context} from '../traced.js'
-import {asRows} from './forward.js'
-import {type Axis, type Geometry, isPointwise} from './geometry.js'
+import {blockedKernelGradient} from './blocked.js'
+import {type Axis, asRows, type Geometry, isPointwise} from './geometry.js'
 import {pixelProduct} from './pixel-product.js'
+import {suitsWinograd, winogradKernelGradient} from './winograd.js'
 
 /** Position `p` of `count` gathers the `taps` pixels `p·stride + first + tap·step`. */
 interface Shifts {
@@ -58,13 +59,16 @@ export function shiftedRows(graph: Graph, x: Value, down: Shifts, across: Shifts
 }
 
 /** `x` and `dy` are NHWC; the result is HWIO. */
-export function kernelGradient({graph, gpu}: Context, x: Value, dy: Value, geometry: Geometry): Value {
+export function kernelGradient({graph, channelBlock, gpu}: Context, x: Value, dy: Value, geometry: Geometry): Value {
   const [down, across] = geometry
   const [inputs, outputs] = [x.shape[3], dy.shape[3]]
   const shape = [down.taps, across.taps, inputs, outputs]
   const product = (a: Value, b: Value) => pixelProduct(graph, a, b, gpu)
 
   if (isPointwise(geometry)) return graph.reshape(product(asRows(graph, x), asRows(graph, dy)), shape)
+  if (channelBlock && suitsWinograd(geometry, x.shape[0], [inputs, outputs]))
+    return winogradKernelGradient(graph, x, dy, geometry)
+  if (channelBlock) return blockedKernelGradient(graph, x, dy, geometry, channelBlock)
   if (geometry.every(isTiling)) {
     // Patches that do not overlap are only a reordering of the image, in runs as long as a patch is wide.
     const runs = graph.reshape(x, [x.shape[0] * down.output, down.taps, across.output, across.taps * inputs])

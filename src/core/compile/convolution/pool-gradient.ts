@@ -1,7 +1,6 @@
 // Max pooling's gradient by comparing each window with its maximum, as WebGPU's pool does not say which input won.
 import type {Graph, Value} from '../graph.js'
-import {asRows} from './forward.js'
-import type {Geometry} from './geometry.js'
+import {asRows, type Geometry} from './geometry.js'
 import {readBy, shiftedSources} from './kernel-gradient.js'
 
 const LOWEST = -3.4e38

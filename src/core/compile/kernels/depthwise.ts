@@ -1,6 +1,6 @@
 // The convolution that filters each channel alone, and its two gradients, at stride 1 and with `same` padding.
 import type {DepthwiseConv2dNativeAttrs, DepthwiseConv2dNativeBackpropFilterAttrs} from '@tensorflow/tfjs'
-import {BLOCKED_DOMAIN} from '../convolution/forward.js'
+import {BLOCKED_DOMAIN, wholeBlocks} from '../convolution/blocked.js'
 import {convAttributes, type Geometry, geometryOf} from '../convolution/geometry.js'
 import type {Shape, Value} from '../graph.js'
 import {axesUpTo, type Context, type Kernel, NCHW, plain, shapeOf, stored, type Traced} from '../traced.js'
@@ -33,7 +33,7 @@ function filtered(context: Context, x: Traced, taps: Value, geometry: Geometry):
   const [batch, height, width, channels] = shapeOf(x)
   if (!channelBlock || channels % 4 !== 0) return standard(context, x, taps, geometry)
 
-  const group = Math.ceil(channels / channelBlock) * channelBlock
+  const group = wholeBlocks(channels, channelBlock)
   const attributes = {...convAttributes(geometry), group}
   const whole = graph.pad(taps, [0, 0], [0, group - channels])
   const blocks = graph.transpose(graph.reshape(whole, [taps.shape[0], group / channelBlock, channelBlock]), [1, 0, 2])

@@ -20,7 +20,8 @@ interface Inputs extends Moments {
   updates: tf.Tensor
 }
 
-type Optimiser = (inputs: Inputs) => Moments & {direction: tf.Tensor}
+/** It gives back the moments that it uses. */
+type Optimiser = (inputs: Inputs) => Partial<Moments> & {direction: tf.Tensor}
 
 const decayed = (x: tf.Tensor, {weights, weightDecay}: Inputs) => (weightDecay ? x.add(weights.mul(weightDecay)) : x)
 
@@ -29,7 +30,7 @@ function nesterov(gradient: tf.Tensor, {first: previous, momentum}: Inputs) {
   return {first, direction: first.mul(momentum).add(gradient)}
 }
 
-const sgd: Optimiser = (inputs) => ({...nesterov(decayed(inputs.gradient, inputs), inputs), second: inputs.second})
+const sgd: Optimiser = (inputs) => nesterov(decayed(inputs.gradient, inputs), inputs)
 
 const ADAM_SECOND_DECAY = 0.99
 
@@ -63,7 +64,7 @@ const muon: Optimiser = (inputs) => {
     const matrix = kernel.reshape([-1, kernel.shape[3] ?? 1])
     return orthogonalised(matrix).mul(0.2 * Math.sqrt(Math.max(...matrix.shape)))
   })
-  return {first, second: inputs.second, direction: decayed(pack(kernels), inputs)}
+  return {first, direction: decayed(pack(kernels), inputs)}
 }
 
 export const OPTIMISER_STEPS: Record<Recipe['optimiser'], Optimiser> = {sgd, adamw, muon}

@@ -1,67 +1,67 @@
 // The second half of a training step: from the groups' summed gradients to new weights.
 import * as tf from '@tensorflow/tfjs'
 import type {Computation} from '../../compile/trace.js'
-import type {WeightLayout} from '../../model/weight-layout.js'
+import type {WeightLayout, WeightPart} from '../../model/weight-layout.js'
 import type {Recipe} from '../recipe.js'
-import type {Rates} from '../schedule.js'
+import {UPDATE_SCALARS, type UpdateScalar, VECTORS, type VectorName} from '../steps.js'
 import {OPTIMISER_STEPS} from './optimisers.js'
 
 const MAX_GRADIENT_NORM = 10
-const LEARNT = ['kernel', 'gain', 'bias'] as const
 
-/** What training carries from one update to the next. `average` is the moving average of the weights, which is the model. */
-export type VectorName = 'weights' | 'average' | 'first' | 'second'
-export type Vectors = Record<VectorName, Float32Array>
-export type UpdateScalar = keyof Rates | 'updates' | 'groups'
+type Optimising = Pick<Recipe, 'optimiser' | 'weightDecay'>
+export type PartInput = VectorName | UpdateScalar | 'gradient' | 'gradientNorm'
 
-/** `gradients` has a row for each replica, in which that replica summed its groups. */
+const towards = (from: tf.Tensor, to: tf.Tensor, share: tf.Tensor) => from.add(to.sub(from).mul(share))
+
+const shaped = <Name extends string>(names: readonly Name[], shape: number[]) =>
+  Object.fromEntries(names.map((name) => [name, {shape}])) as Record<Name, {shape: number[]}>
+
+function stepped({specs}: WeightPart, recipe: Optimising, inputs: Record<PartInput, tf.Tensor>) {
+  const [{role}] = specs
+  if (role === 'statistic')
+    return {weights: towards(inputs.weights, inputs.gradient.div(inputs.groups), inputs.statisticRate)}
+  const {direction, ...moments} = OPTIMISER_STEPS[recipe.optimiser]({
+    ...inputs,
+    specs,
+    gradient: inputs.gradient.mul(tf.div(MAX_GRADIENT_NORM, inputs.gradientNorm.maximum(MAX_GRADIENT_NORM))),
+    weightDecay: role === 'kernel' ? recipe.weightDecay : 0,
+  })
+  return {...moments, weights: inputs.weights.sub(direction.mul(role === 'bias' ? inputs.biasRate : inputs.rate))}
+}
+
+/** The update of one part, given the norm of the whole gradient. It gives only the vectors that change. */
+export function partUpdate(part: WeightPart, recipe: Optimising): Computation<PartInput> {
+  return {
+    inputs: {...shaped([...VECTORS, 'gradient'], [part.size]), ...shaped([...UPDATE_SCALARS, 'gradientNorm'], [])},
+    compute(inputs) {
+      const next = stepped(part, recipe, inputs)
+      return {...next, average: towards(next.weights, inputs.average, inputs.averageDecay)}
+    },
+  }
+}
+
+/** The update of all weights in one graph. */
 export function updateComputation(
   layout: WeightLayout,
-  recipe: Pick<Recipe, 'optimiser' | 'weightDecay'>,
-  replicas: number,
-): Computation<VectorName | UpdateScalar | 'gradients', VectorName | 'gradientNorm'> {
-  const [all, learnt, scalar] = [{shape: [layout.size]}, {shape: [layout.learntSize]}, {shape: []}]
-  const sizes = LEARNT.map((role) => layout.sizeOf(role))
-  const withoutStatistics = (vector: tf.Tensor) => tf.split(vector, [layout.learntSize, layout.sizeOf('statistic')])
+  recipe: Optimising,
+): Computation<Exclude<PartInput, 'gradientNorm'>, VectorName | 'gradientNorm'> {
+  const parts = layout.parts()
   return {
     inputs: {
-      ...{weights: all, average: all, first: learnt, second: learnt, gradients: {shape: [replicas * layout.size]}},
-      ...{rate: scalar, biasRate: scalar, momentum: scalar, averageDecay: scalar, statisticRate: scalar},
-      ...{updates: scalar, groups: scalar},
+      ...shaped(['weights', 'average', 'gradient'], [layout.size]),
+      ...shaped(['first', 'second'], [layout.learntSize]),
+      ...shaped(UPDATE_SCALARS, []),
     },
     compute(inputs) {
-      const [gradient, observed] = withoutStatistics(tf.addN(tf.split(inputs.gradients, replicas)))
-      const [learntWeights, statistics] = withoutStatistics(inputs.weights)
-      const gradientNorm = gradient.square().sum().sqrt()
-      const clipped = gradient.mul(tf.div(MAX_GRADIENT_NORM, gradientNorm.maximum(MAX_GRADIENT_NORM)))
-
-      const byRole = [learntWeights, clipped, inputs.first, inputs.second].map((vector) => tf.split(vector, sizes))
-      const stepped = LEARNT.map((role, index) => {
-        const [weights, gradient, first, second] = byRole.map((parts) => parts[index])
-        const weightDecay = role === 'kernel' ? recipe.weightDecay : 0
-        const specs = layout.withRole(role)
-        const step = OPTIMISER_STEPS[recipe.optimiser]({
-          ...inputs,
-          specs,
-          weights,
-          gradient,
-          first,
-          second,
-          weightDecay,
-        })
-        return {...step, weights: weights.sub(step.direction.mul(role === 'bias' ? inputs.biasRate : inputs.rate))}
+      const gradientNorm = inputs.gradient.slice(0, layout.learntSize).square().sum().sqrt()
+      const updated = parts.map((part) => {
+        // The moments end where the statistics begin.
+        const reaching = [...VECTORS, 'gradient' as const].filter((name) => part.start < inputs[name].size)
+        const own = Object.fromEntries(reaching.map((name) => [name, inputs[name].slice(part.start, part.size)]))
+        return {...own, ...partUpdate(part, recipe).compute({...inputs, ...own, gradientNorm})}
       })
-
-      const towards = (from: tf.Tensor, to: tf.Tensor, share: tf.Tensor) => from.add(to.sub(from).mul(share))
-      const newStatistics = towards(statistics, observed.div(inputs.groups), inputs.statisticRate)
-      const weights = tf.concat([...stepped.map((step) => step.weights), newStatistics])
-      return {
-        weights,
-        average: towards(weights, inputs.average, inputs.averageDecay),
-        first: tf.concat(stepped.map((step) => step.first)),
-        second: tf.concat(stepped.map((step) => step.second)),
-        gradientNorm,
-      }
+      const joined = VECTORS.map((name) => [name, tf.concat(updated.flatMap((vectors) => vectors[name] ?? []))])
+      return {...Object.fromEntries(joined), gradientNorm}
     },
   }
 }

@@ -18,9 +18,9 @@ const zeros = [0, 0, 0, 0, 0, 0]
 const START = {weights: [1, 1, 1, 1, 1, 1, 1], average: [...zeros, 0], first: zeros, second: zeros}
 const RATES = {rate: 0.1, biasRate: 0.2, momentum: 0.9, averageDecay: 0.75, statisticRate: 0.5, updates: 1, groups: 1}
 
-function update(optimiser, gradients, given = {}) {
-  const computation = updateComputation(layout, {optimiser, weightDecay: 0.5}, gradients.length / layout.size)
-  const values = mapValues({...START, ...RATES, ...given, gradients}, (value) =>
+function update(optimiser, gradient, given = {}) {
+  const computation = updateComputation(layout, {optimiser, weightDecay: 0.5})
+  const values = mapValues({...START, ...RATES, ...given, gradient}, (value) =>
     Float32Array.from(value.length ? value : [value]),
   )
   return runOnce(compile(computation), values)
@@ -63,8 +63,8 @@ test('a tall and a wide matrix are orthogonalised alike', () => {
   assertClose(tf.matMul(tall, tall, true).dataSync(), tf.eye(3).dataSync(), 0.55)
 })
 
-test('replicas are summed, the sum is clipped to a norm of 10, and statistics are averaged over groups', async () => {
-  const {weights, first, gradientNorm} = await update('sgd', [0, 0, 0, 0, 10, 15, 4, 0, 0, 0, 0, 20, 25, 8], {
+test('the gradient is clipped to a norm of 10, and statistics are averaged over groups', async () => {
+  const {weights, first, gradientNorm} = await update('sgd', [0, 0, 0, 0, 30, 40, 12], {
     groups: 4,
   })
   assert.is(gradientNorm[0], 50)
