@@ -8,13 +8,14 @@ import {seededRandom} from '#core/random.js'
 import {panAlong, passLeaf, viewOf, writeVideo} from '../fixtures/film.js'
 import {ours, temporaryFolder} from './programs.js'
 
-const [model, source, split, most = 48, folder = temporaryFolder()] = process.argv.slice(2)
+const [model, source, split, most = Infinity, folder = temporaryFolder()] = process.argv.slice(2)
 if (!split)
   throw new Error('Usage: node bench/video-count.js MODEL SOURCE SPLIT [PHOTOS] [FOLDER TO KEEP THE VIDEOS IN]')
 
 const PHOTOS_IN_ROW = 6
 const VIEW = 1024
 const CAMERAS = {
+  slow: {step: 0.01, shake: 0.002, zoom: 0.1, leafEvery: 120},
   steady: {step: 0.03, shake: 0.01, zoom: 0.1, leafEvery: 40},
   jerky: {step: 0.1, shake: 0.05, zoom: 0.1, leafEvery: 16},
 }

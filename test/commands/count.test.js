@@ -35,6 +35,29 @@ test('a tracked fruit counts once in its video, by its last vote, and a flicker 
   )
 })
 
+/** A fruit that crosses the frame in `frames` frames from `start`, and is found in those that `isFound` picks. */
+const crossing =
+  (id, name, start, frames, isFound = () => true) =>
+  (frame) => {
+    const [step, {width}] = [frame - start, photo('any.mp4', [])]
+    const x = ((step + 0.5) / frames) * width
+    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 1, x + 0.1, 2]}) : []
+  }
+const totalOf = async (length, ...fruit) =>
+  (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
+
+test('what counts does not depend on the pace, which may change within a video', async () => {
+  const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)]
+  const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 156, 9, (step) => step % 3 === 0)]
+  assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
+})
+
+test('a fruit counts that is picked early before a still camera, or that the camera passes twice', async () => {
+  const standing = (id, until) => (frame) => (frame < until ? box('ripe', {id}) : [])
+  assert.equal(await totalOf(200, standing(1, 200), standing(2, 25)), {ripe: 2, unripe: 0})
+  assert.equal(await totalOf(200, crossing(1, 'ripe', 0, 8), crossing(1, 'ripe', 190, 8)), {ripe: 1, unripe: 0})
+})
+
 test('in tracked photos that barely overlap, a fruit that is seen once counts, in its first photo', async () => {
   const images = [[1, 2], [2, 3], [4]].map((ids, at) =>
     photo(`${at}.jpg`, [], {boxes: ids.map((id) => box('ripe', {id}))}),

@@ -1,6 +1,6 @@
 // Lasting ids for fruit that stands still before a moving camera.
 import type {Box} from '../documents/manifest.js'
-import {centreOf, clip, iou, type Point, type Size, type Xyxy} from '../geometry/box.js'
+import {centreOf, clamp, clip, iou, type Point, type Size, type Xyxy} from '../geometry/box.js'
 import type {Pixels} from '../image/photo.js'
 import {quantile} from '../statistics.js'
 import {fittestMotion, type Pair, pairUp, patternShift} from './match.js'
@@ -15,6 +15,8 @@ const RECENT = 5
 const LEAST_LIKENESS = 0.12
 const LEAST_WHEN_ADRIFT = 0.4
 const SAME_PLACE = 0.5
+/** The share of a fruit's hidden length that is still believed a frame later. */
+const HIDDEN_KEPT = 0.9
 /** Frames for which a lost camera is sought in the last frame before it was lost. */
 const LONGEST_BLACKOUT = 45
 
@@ -52,16 +54,20 @@ function commonMiss(pairs: Pair[], tracks: Track[], found: Xyxy[], size: Size): 
   return misses.length >= 3 ? [along(0), along(1)] : [0, 0]
 }
 
-/** A side at the frame's edge is not the fruit's own, so what was known of that side is kept. */
-function withHiddenSides(found: Xyxy, known: Xyxy, {width, height}: Size): Xyxy {
+/**
+ * A box that is smaller than its fruit was is likely a part, beside a leaf or the frame's edge. The fruit keeps its size
+ * and, as far as the box allows, its place, so that it is known when its other side comes out.
+ */
+function wholeFruit(found: Xyxy, known: Xyxy, {width, height}: Size): Xyxy {
   const margin = 0.01 * Math.max(width, height)
-  const [left, top, right, bottom] = found
-  return [
-    left < margin ? Math.min(left, known[0]) : left,
-    top < margin ? Math.min(top, known[1]) : top,
-    right > width - margin ? Math.max(right, known[2]) : right,
-    bottom > height - margin ? Math.max(bottom, known[3]) : bottom,
-  ]
+  const [across, down] = [width, height].map((frameLength, axis) => {
+    const [start, end] = [found[axis], found[axis + 2]]
+    const hidden = Math.max(0, known[axis + 2] - known[axis] - (end - start))
+    const kept = start < margin || end > frameLength - margin ? hidden : HIDDEN_KEPT * hidden
+    const before = hidden && (kept / hidden) * clamp(start - known[axis], 0, hidden)
+    return [start - before, end + kept - before]
+  })
+  return [across[0], down[0], across[1], down[1]]
 }
 
 export function createTracker(): Tracker {
@@ -142,7 +148,7 @@ export function createTracker(): Tracker {
           votes: new Map(),
         }
         if (!trackOf.has(at)) tracks.push(track)
-        Object.assign(track, {xyxy: withHiddenSides(box.xyxy, track.xyxy, size), lastSeen: frame, adrift: false})
+        Object.assign(track, {xyxy: wholeFruit(box.xyxy, track.xyxy, size), lastSeen: frame, adrift: false})
         track.sightings++
         return {...box, class: vote(track, box), id: track.id}
       })

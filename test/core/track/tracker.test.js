@@ -57,6 +57,15 @@ test("each fruit keeps one id of its own, behind leaves and in leaps of more tha
   }
 })
 
+test('a fruit that a leaf covers from one side keeps its id when its other side comes out', () => {
+  const tracker = createTracker()
+  const sides = [[100, 160], [120, 160], [145, 160], null, [100, 112], [100, 135], [100, 160]]
+  const boxes = sides.flatMap((each) =>
+    tracker.track(viewOf(scene, at(300), SIZE), each ? [{class: 'ripe', xyxy: [each[0], 100, each[1], 150]}] : []),
+  )
+  assert.equal([...new Set(boxes.map(({id}) => id))], [1])
+})
+
 test('ids outlast a covered lens, and a look away and back', () => {
   const tracker = createTracker()
   const boxes = [200, 210, null, null, null, 290, 380, 470, 560, 470, 380, 290, 200].flatMap((x) =>
