@@ -48,7 +48,7 @@ const totalOf = async (length, ...fruit) =>
 
 test('what counts does not depend on the pace, which may change within a video', async () => {
   const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)]
-  const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 156, 9, (step) => step % 3 === 0)]
+  const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 150, 6, (step) => step % 3 === 0)]
   assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
 })
 

@@ -2,9 +2,9 @@
 
 import {type ImageEntry, type Manifest, photoPath} from '../documents/manifest.js'
 import {InputError} from '../errors.js'
-import {centreOf} from '../geometry/box.js'
+import {centreOf, type Point} from '../geometry/box.js'
 import {sequenceOf} from '../track/sequence.js'
-import {type Sightings, withoutFlickers, withSighting} from './flicker.js'
+import {createSightings, type Sightings} from './flicker.js'
 
 /** A photo or a video. */
 export interface Item {
@@ -16,16 +16,10 @@ export interface Item {
   counts: Map<string, number>
 }
 
-interface Fruit extends Sightings {
-  /** The last, as the tracker's vote is then complete. */
-  class: string
-  firstIn: Item
-}
-
 interface Sequence {
-  /** Its frames or photos so far. */
-  length: number
-  fruit: Map<number, Fruit>
+  sightings: Sightings
+  /** By id. The class is the last, as the tracker's vote is then complete. */
+  tracks: Map<number, {class: string; firstIn: Item}>
 }
 
 const add = ({counts}: Item, name: string) => counts.set(name, (counts.get(name) ?? 0) + 1)
@@ -51,9 +45,9 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
       const item = itemOf(image)
       if (!image.boxes) item.error ??= image.error ?? `${image.path} has no boxes`
       else if (image.frame !== undefined) item.frames = (item.frames ?? 0) + 1
-      const sequence = sequences.get(sequenceOf(image)) ?? {length: 0, fruit: new Map<number, Fruit>()}
+      const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {sightings: createSightings(), tracks: new Map()}
       sequences.set(sequenceOf(image), sequence)
-      const frame = sequence.length++
+      const tracked: {id: number; place: Point}[] = []
       for (const {class: name, xyxy, id, ignore, score = 1} of image.boxes ?? []) {
         if (ignore || score < confidence) continue
         if (id === undefined && image.frame !== undefined) {
@@ -65,17 +59,17 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
           add(item, name)
           continue
         }
-        const [before, [x, y]] = [sequence.fruit.get(id), centreOf(xyxy)]
-        const sightings = withSighting(before, {frame, place: [x / image.width, y / image.height]})
-        sequence.fruit.set(id, {...sightings, class: name, firstIn: before?.firstIn ?? item})
+        const [x, y] = centreOf(xyxy)
+        tracked.push({id, place: [x / image.width, y / image.height]})
+        sequence.tracks.set(id, {class: name, firstIn: sequence.tracks.get(id)?.firstIn ?? item})
       }
+      sequence.sightings.add(tracked)
     },
     finish(): Item[] {
-      for (const [name, {length, fruit}] of sequences) {
+      for (const [name, {sightings, tracks}] of sequences) {
         // A video of nothing but flickers has no typical fruit to go by.
-        const least = framesIn(name) >= 3 ? 2 : 1
-        for (const each of withoutFlickers([...fruit.values()], length))
-          if (each.count >= least) add(each.firstIn, each.class)
+        const fruit = new Set(sightings.fruit(framesIn(name) >= 3 ? 2 : 1))
+        for (const [id, track] of tracks) if (fruit.has(id)) add(track.firstIn, track.class)
       }
       return [...items.values()]
     },
