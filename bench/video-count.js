@@ -4,16 +4,23 @@ import {join} from 'node:path'
 import sharp from 'sharp'
 import {table} from '#cli/table.js'
 import {photoPath} from '#core/documents/manifest.js'
+import {scaledToLongSide} from '#core/image/photo.js'
 import {seededRandom} from '#core/random.js'
 import {panAlong, passLeaf, viewOf, writeVideo} from '../fixtures/film.js'
 import {ours, temporaryFolder} from './programs.js'
 
 const [model, source, split, most = Infinity, folder = temporaryFolder()] = process.argv.slice(2)
 if (!split)
-  throw new Error('Usage: node bench/video-count.js MODEL SOURCE SPLIT [PHOTOS] [FOLDER TO KEEP THE VIDEOS IN]')
+  throw new Error(
+    'Usage: node bench/video-count.js MODEL SOURCE SPLIT [PHOTOS OF EACH SHAPE] [FOLDER TO KEEP THE VIDEOS IN]',
+  )
 
 const PHOTOS_IN_ROW = 6
-const VIEW = 1024
+const LONG_SIDE = 1024
+const FRAMES = [
+  {width: 768, height: 576},
+  {width: 576, height: 768},
+]
 const CAMERAS = {
   slow: {step: 0.01, shake: 0.002, zoom: 0.1, leafEvery: 120},
   steady: {step: 0.03, shake: 0.01, zoom: 0.1, leafEvery: 40},
@@ -21,12 +28,15 @@ const CAMERAS = {
 }
 
 /** Side by side, each at the scale at which the model sees it alone, with soil between them. */
-async function rowOf(paths) {
-  const cell = {width: VIEW, height: VIEW * 0.75, fit: 'contain', background: '#463c32'}
+async function rowOf(paths, view) {
+  const cell = {...view, fit: 'contain', background: '#463c32'}
   const photos = await Promise.all(
     paths.map((path) => sharp(path).autoOrient().resize(cell).png({compressionLevel: 0}).toBuffer()),
   )
-  const {data, info} = await sharp(photos, {join: {across: paths.length, shim: 48, background: cell.background}})
+  const {data, info} = await (photos.length > 1
+    ? sharp(photos, {join: {across: paths.length, shim: 48, background: cell.background}})
+    : sharp(photos[0])
+  )
     .removeAlpha()
     .raw()
     .toBuffer({resolveWithObject: true})
@@ -34,13 +44,20 @@ async function rowOf(paths) {
 }
 
 const stills = ours('detect', source, '--split', split, '--model', model)
-const landscapes = stills.images.filter(({width, height}) => width >= 1.3 * height)
-const wholeRows = Math.floor(Math.min(most, landscapes.length) / PHOTOS_IN_ROW)
-const photos = seededRandom('rows')
-  .shuffled(landscapes)
-  .slice(0, wholeRows * PHOTOS_IN_ROW)
+// Upright photos are filmed upright. Squarer ones would not fit a frame at their scale.
+const beds = FRAMES.flatMap((size) => {
+  const fitting = stills.images.filter(
+    ({width, height}) => (size.width > size.height ? width / height : height / width) >= 1.3,
+  )
+  const photos = seededRandom('rows').shuffled(fitting).slice(0, Number(most))
+  const starts = [...photos.keys()].filter((at) => at % PHOTOS_IN_ROW === 0)
+  return starts.map((at) => ({size, photos: photos.slice(at, at + PHOTOS_IN_ROW)}))
+})
+const photos = beds.flatMap((bed) => bed.photos)
 const found = photos
-  .flatMap(({boxes, width}) => boxes.map(({xyxy}) => (xyxy[2] - xyxy[0]) / width))
+  .flatMap(({boxes, width, height}) =>
+    boxes.map(({xyxy}) => (LONG_SIDE * (xyxy[2] - xyxy[0])) / Math.max(width, height)),
+  )
   .sort((a, b) => a - b)
 const berry = found[found.length >> 1]
 
@@ -49,13 +66,14 @@ for (const [name, {leafEvery, ...camera}] of Object.entries(CAMERAS)) {
   const videos = join(folder, name)
   mkdirSync(videos, {recursive: true})
   const moves = []
-  for (let row = 0; row < wholeRows; row++) {
+  for (const [row, {size, photos}] of beds.entries()) {
+    const view = scaledToLongSide(size, LONG_SIDE)
     const scene = await rowOf(
-      photos.slice(row * PHOTOS_IN_ROW, (row + 1) * PHOTOS_IN_ROW).map((photo) => photoPath(stills, photo)),
+      photos.map((photo) => photoPath(stills, photo)),
+      view,
     )
-    const poses = panAlong(scene, VIEW, {...camera, seed: row})
-    moves.push(...poses.slice(1).map(({x, y}, at) => Math.hypot(x - poses[at].x, y - poses[at].y) / VIEW))
-    const size = {width: 768, height: 576}
+    const poses = panAlong(scene, view.width, {...camera, seed: row})
+    moves.push(...poses.slice(1).map(({x, y}, at) => Math.hypot(x - poses[at].x, y - poses[at].y)))
     const frames = function* () {
       for (const [at, pose] of poses.entries()) {
         const frame = viewOf(scene, pose, size)

@@ -59,11 +59,14 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
     const {detectPhotos, streamDetections} = await import('../core/detect/detect.js')
-    const signal = liveInput(inputs) ? interruption(reporter) : undefined
+    const signal = raw || liveInput(inputs) ? interruption(reporter) : undefined
     const options = {...detectOptions(flags), split, stages, track, draw, raw, shard, force, signal, reporter}
     const found = await (flags.jsonl
       ? streamDetections(inputs, model, options).then(printLines)
       : detectPhotos(inputs, model, options))
+
+    // After a signal, the sender of raw frames may still hold its end open.
+    raw?.stream.destroy()
 
     if ('format' in found) await this.emit(manifestDocument, found, flags, summarisePredictions)
     reporter.close()

@@ -116,6 +116,37 @@ test('--raw answers each frame before the next is sent, and a part of one with a
   assert.equal([(await lines.next()).done, (await closed)[0]], [true, 1])
 })
 
+/** Sends the signal once `detect` has printed its first lines, and gives the exit status and all lines. */
+async function interrupted(args, cwd, signal, input) {
+  const child = spawn(process.execPath, [PROGRAM, 'detect', ...args, '--jsonl', '--draw', 'seen', '--model', model], {
+    cwd,
+  })
+  const closed = once(child, 'close')
+  if (input) child.stdin.write(input)
+  const lines = []
+  for await (const line of createInterface({input: child.stdout})) if (lines.push(line) === 3) child.kill(signal)
+  return {
+    status: (await closed)[0],
+    lines,
+    videos: readdirSync(join(cwd, 'seen')).filter((name) => name.includes('.mp4')),
+  }
+}
+
+videoTest('a signal ends --raw in good order, with its video and its lines whole', async () => {
+  const [cwd, frames] = [scratchFolder(), Buffer.concat(Array(3).fill(colourFrame.data))]
+  const {status, lines, videos} = await interrupted(['--raw', 'rgb24:256x144'], cwd, 'SIGTERM', frames)
+  assert.equal([status, lines.length, videos.length], [0, 3, 1])
+  assert.ok((await probeVideo(join(cwd, 'seen', videos[0]))).seconds > 0)
+  assert.equal(documentFrom(['count'], {input: `${lines.join('\n')}\n`}).total, {ripe: 1, unripe: 1})
+})
+
+videoTest('Ctrl-C in a video file leaves no part of its drawing', async () => {
+  const cwd = scratchFolder()
+  await colourVideo(join(cwd, 'a.mp4'), 600)
+  const {status, videos} = await interrupted(['a.mp4'], cwd, 'SIGINT')
+  assert.equal([status, videos], [null, []])
+})
+
 test('--track joins the photos of a folder in the order of their numbers', async () => {
   const folder = scratchFolder()
   for (const number of [9, 10, 11]) await colourPhoto().toFile(join(folder, `${number}.png`))

@@ -74,7 +74,7 @@ test('a corrupt photo costs that photo only, and the exit code is 1', () => {
   assert.equal(readdirSync(join(folder, 'seen')), ['.strawberry-derived', 'a.jpg', 'c.jpg'])
 })
 
-test('dataset merges shards to the unsharded output, and refuses any that are missing or repeated', () => {
+test('dataset merges shards to the unsharded output, and refuses any that are missing, repeated or of another model', () => {
   const folder = field()
   const args = ['detect', ...['c.png', 'a.png', 'b.png'].map((name) => join(folder, name)), '--model', model]
   const files = [1, 2, 3, 4].map((index) => join(folder, `shard-${index}.json`))
@@ -87,6 +87,9 @@ test('dataset merges shards to the unsharded output, and refuses any that are mi
   assertRefused(strawberry(['dataset', ...files.slice(0, 3)]), 1, /shard 4\/4 is missing/)
   assertRefused(strawberry(['dataset', files[0]]), 1, /shard 2\/4 is missing/)
   assertRefused(strawberry(['dataset', ...files, files[1]]), 1, /shard 2\/4 is repeated/)
+  const other = saveModel({...colourModel(), docString: 'trained again'})
+  documentFrom([...args.with(-1, other), '--shard', '4/4', '--out', files[3]])
+  assertRefused(strawberry(['dataset', ...files]), 1, /not shards of one run/)
 })
 
 test('a closed pipe is quiet', async () => {

@@ -1,6 +1,7 @@
 // The whole of the detect step: from what the user named to predictions.
 // What only some runs need is imported late, as start-up is most of the time that one photo takes.
 
+import {readFile} from 'node:fs/promises'
 import type {PathOrJson} from '../documents/document.js'
 import {createManifest, type ImageEntry, type Manifest, photoPath} from '../documents/manifest.js'
 import type {ManifestStream} from '../documents/stream.js'
@@ -107,5 +108,8 @@ export async function detectPhotos(
   if (!media.shard) return {...head, images}
   // The frames of a video share its place.
   const places = new Map(media.images.map(({path}, at) => [path, media.shard?.positions[at]]))
-  return {...head, shard: {...media.shard, positions: images.map(({path}) => places.get(path) ?? 0)}, images}
+  const positions = images.map(({path}) => places.get(path) ?? 0)
+  const {shortHash} = await import('../documents/shard.js')
+  const hash = head.predicted && shortHash(await readFile(head.predicted.model))
+  return {...head, shard: {...media.shard, model: hash, positions}, images}
 }

@@ -39,7 +39,7 @@ async function open(
   longSide: number,
   {threads, signal}: VideoOptions,
 ): Promise<VideoFacts & {frames: AsyncIterable<Frame>}> {
-  if ('raw' in source) return {frames: rawFrames(source.stream, source.raw)}
+  if ('raw' in source) return {frames: rawFrames(source.stream, source.raw, signal)}
   if ('live' in source) return {frames: liveFrames(source.live, longSide, signal), taken: new Date().toISOString()}
   const facts = await probeVideo(source.file)
   return {

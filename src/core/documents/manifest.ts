@@ -50,6 +50,7 @@ const shardSchema = z.object({
   index: z.int().positive().describe('From 1 to count'),
   count: z.int().positive(),
   input: z.string().describe('A hash of the paths of all the photos that were shared out'),
+  model: z.string().optional().describe("A hash of the model's file"),
   positions: z.array(z.int().nonnegative()).describe("Each image's place among those photos"),
 })
 

@@ -9,18 +9,21 @@ export interface Shard {
   count: number
 }
 
+export const shortHash = (content: string | Uint8Array) =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16)
+
 /** Photos are dealt out in the order of their paths, so a share does not depend on how the input was ordered. */
 export function takeShard(manifest: Manifest, {index, count}: Shard): Manifest {
   const paths = manifest.images.map(({path}) => path)
   const byPath = [...paths.keys()].sort((a, b) => Number(paths[a] > paths[b]) - Number(paths[a] < paths[b]))
   const positions = byPath.filter((_, rank) => rank % count === index - 1).sort((a, b) => a - b)
-  const input = createHash('sha256').update(paths.toSorted().join('\n')).digest('hex').slice(0, 16)
+  const input = shortHash(paths.toSorted().join('\n'))
   return {...manifest, shard: {index, count, input, positions}, images: positions.map((at) => manifest.images[at])}
 }
 
 /** What must be the same in every share. The model's path and the root may differ between machines. */
 function originOf({shard, classes, predicted}: Manifest): string {
-  return JSON.stringify([shard?.count, shard?.input, classes, {...predicted, model: undefined}])
+  return JSON.stringify([shard?.count, shard?.input, shard?.model, classes, {...predicted, model: undefined}])
 }
 
 /** Refuses a share that is missing, repeated or of another run. */

@@ -28,14 +28,28 @@ function toRgb(bytes: Uint8Array, layout: RawFormat['layout']): Uint8Array {
   return rgb
 }
 
-/** A frame's time is when it was read. */
-export async function* rawFrames(stream: AsyncIterable<Uint8Array>, format: RawFormat): AsyncGenerator<Frame> {
+function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const stop = () => resolve(undefined)
+    if (signal?.aborted) stop()
+    signal?.addEventListener('abort', stop)
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop))
+  })
+}
+
+/** A frame's time is when it was read. The signal ends the frames, also while one is awaited. */
+export async function* rawFrames(
+  stream: AsyncIterable<Uint8Array>,
+  format: RawFormat,
+  signal?: AbortSignal,
+): AsyncGenerator<Frame> {
   const {layout, ...size} = format
   const length = size.width * size.height * RAW_LAYOUTS[layout][0]
   const read = pieceReader(stream)
   let start: number | undefined
   for (let frame = 0; ; frame++) {
-    const bytes = await read(length)
+    const bytes = await unlessAborted(read(length), signal)
+    if (!bytes) return
     if (bytes.length === 0 && frame === 0) throw new InputError('no input')
     if (bytes.length === 0) return
     if (bytes.length < length) {

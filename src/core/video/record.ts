@@ -1,7 +1,9 @@
 // Writing a video with its boxes drawn in.
+import {rmSync} from 'node:fs'
 import {mkdir, rename, rm} from 'node:fs/promises'
 import {basename, dirname, join, resolve} from 'node:path'
 import {text} from 'node:stream/consumers'
+import {onExit} from 'signal-exit'
 import type {Box} from '../documents/manifest.js'
 import {InputError} from '../errors.js'
 import type {Size} from '../geometry/box.js'
@@ -23,13 +25,19 @@ async function startEncoder(path: string, {width, height}: Size, rate: number) {
   await mkdir(dirname(path), {recursive: true})
   const {hasX264} = await ffmpegBuild()
   const codec = hasX264 ? ['libx264', '-preset', 'veryfast', '-crf', '21'] : ['mpeg4', '-q:v', '3']
-  const {child, succeeded} = start('ffmpeg', [
+  const {child, succeeded, stop} = start('ffmpeg', [
     ...['-loglevel', 'error', '-f', 'rawvideo', '-pixel_format', 'rgb24', '-video_size', `${width}x${height}`],
     ...['-framerate', String(rate), '-i', 'pipe:0'],
     // Players need even sides and 4:2:0.
     ...['-vf', 'pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p', '-colorspace', 'bt709'],
     ...['-c:v', ...codec, '-metadata', `comment=${SIGNATURE}`, '-f', 'mp4', '-y', `file:${resolve(path)}`],
   ])
+  // Ctrl-C ends the process without `finish`.
+  const forget = onExit(() => {
+    stop()
+    rmSync(path, {force: true, maxRetries: 3})
+  })
+  succeeded.then(forget, forget)
   return {input: child.stdin, succeeded, log: text(child.stderr)}
 }
 
