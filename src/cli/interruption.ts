@@ -1,15 +1,18 @@
 import type {Reporter} from '../core/reporter.js'
 
-/** Fires at Ctrl-C, or when a scheduler asks the process to end. A second signal ends the process at once. */
+const SIGNALS = ['SIGINT', 'SIGTERM']
+
+/** Fires at Ctrl-C, or when a scheduler asks the process to end. A second signal has its usual effect. */
 export function interruption(reporter: Reporter): AbortSignal {
   const controller = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.on(signal, () => {
-      // A normal exit would wait for the native code that the workers are running.
-      if (controller.signal.aborted) process.kill(process.pid, 'SIGKILL')
-      reporter.note('Saving after this step. Press Ctrl-C again to leave at once.')
-      controller.abort()
+  const interrupt = () => {
+    reporter.note('Saving after this step. Press Ctrl-C again to leave at once.')
+    controller.abort()
+    // Not before the other listeners have run: those that clean up end the process if they find themselves alone.
+    process.nextTick(() => {
+      for (const signal of SIGNALS) process.off(signal, interrupt)
     })
   }
+  for (const signal of SIGNALS) process.on(signal, interrupt)
   return controller.signal
 }

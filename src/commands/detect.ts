@@ -61,12 +61,11 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const {detectPhotos, streamDetections} = await import('../core/detect/detect.js')
     const signal = raw || liveInput(inputs) ? interruption(reporter) : undefined
     const options = {...detectOptions(flags), split, stages, track, draw, raw, shard, force, signal, reporter}
-    const found = await (flags.jsonl
+    const finding = flags.jsonl
       ? streamDetections(inputs, model, options).then(printLines)
-      : detectPhotos(inputs, model, options))
-
-    // After a signal, the sender of raw frames may still hold its end open.
-    raw?.stream.destroy()
+      : detectPhotos(inputs, model, options)
+    // After a signal or a fault, the sender of raw frames may still hold its end open.
+    const found = await finding.finally(() => raw?.stream.destroy())
 
     if ('format' in found) await this.emit(manifestDocument, found, flags, summarisePredictions)
     reporter.close()

@@ -53,7 +53,7 @@ test('what counts does not depend on the pace, which may change within a video',
 })
 
 test('a fruit counts that is picked early before a still camera, or that the camera passes twice', async () => {
-  const standing = (id, until) => (frame) => (frame < until ? box('ripe', {id}) : [])
+  const standing = (id, until) => (frame) => (frame < until && frame % 8 > 0 ? box('ripe', {id}) : [])
   assert.equal(await totalOf(200, standing(1, 200), standing(2, 25)), {ripe: 2, unripe: 0})
   assert.equal(await totalOf(200, crossing(1, 'ripe', 0, 8), crossing(1, 'ripe', 190, 8)), {ripe: 1, unripe: 0})
 })

@@ -13,7 +13,7 @@ interface Track {
   first: Sighting
   last: Sighting
   count: number
-  /** Unbroken runs of frames: the latest, and the longest. */
+  /** Sightings with at most one frame between each and the next: the latest such run, and the longest. */
   run: number
   longestRun: number
 }
@@ -28,25 +28,25 @@ export interface Sightings {
 /** Any one of these makes a fruit: a share of its frames in view, a share of the typical fruit's sightings, or a run. */
 const SHARE_IN_VIEW = 0.28
 const SHARE_OF_TYPICAL = 0.5
-const ENOUGH_RUN = 20
+const ENOUGH_RUN = 12
 const NEAR_STEPS = 5
 
-const byAxis = (value: (axis: number) => number): Point => [value(0), value(1)]
+const AXES = [0, 1]
 
-/** How far the scene has moved by each frame. A step that no fruit shows is the mean of the known ones around it. */
-function pathOf(steps: (Point | undefined)[]): Point[] {
-  const known = steps.filter((step) => step !== undefined)
-  let [passed, at]: [number, Point] = [0, [0, 0]]
-  return steps.map((step) => {
-    const near = step ? [known[passed++]] : known.slice(Math.max(0, passed - NEAR_STEPS), passed + NEAR_STEPS)
-    if (near.length > 0) at = byAxis((axis) => at[axis] + mean(near.map((each) => each[axis])))
+/** How far the scene has moved along an axis by each frame. A step that no fruit shows is the mean of the known ones around it. */
+function pathOf(steps: number[]): Float64Array {
+  const known = Float32Array.from(steps).filter((step) => !Number.isNaN(step))
+  let [passed, at] = [0, 0]
+  return Float64Array.from(steps).map((step) => {
+    if (!Number.isNaN(step)) at += known[passed++]
+    else if (known.length > 0) at += mean(known.subarray(Math.max(0, passed - NEAR_STEPS), passed + NEAR_STEPS))
     return at
   })
 }
 
-function isOftenFound({first, last, count}: Track, path: Point[]): boolean {
+function isOftenFound({first, last, count}: Track, paths: Float64Array[]): boolean {
   const isInView = ({frame: seen, place}: Sighting, frame: number) =>
-    frame in path && place.every((at, axis) => Math.abs(at + path[frame][axis] - path[seen][axis] - 0.5) <= 0.5)
+    paths.every((path, axis) => frame in path && Math.abs(place[axis] + path[frame] - path[seen] - 0.5) <= 0.5)
   let spare = count / SHARE_IN_VIEW
   for (let frame = first.frame; frame <= last.frame; frame++) if (isInView(first, frame)) spare--
   for (let frame = first.frame - 1; spare >= 0 && isInView(first, frame); frame--) spare--
@@ -57,32 +57,28 @@ function isOftenFound({first, last, count}: Track, path: Point[]): boolean {
 /** Of one video, or one sequence of photos. */
 export function createSightings(): Sightings {
   const tracks = new Map<number, Track>()
-  const steps: (Point | undefined)[] = []
+  // Bare numbers, as a day of video has millions. A step that no fruit shows is NaN.
+  const steps: number[][] = [[], []]
   return {
     add(boxes) {
-      const frame = steps.length
-      const moves: Point[] = []
+      const frame = steps[0].length
+      const moves: number[][] = [[], []]
       for (const {id, place} of boxes) {
         const [before, last] = [tracks.get(id), {frame, place}]
         const {first = last, count = 0, longestRun = 0} = before ?? {}
-        const isUnbroken = before?.last.frame === frame - 1
-        if (isUnbroken) moves.push(byAxis((axis) => place[axis] - before.last.place[axis]))
-        const run = isUnbroken ? before.run + 1 : 1
+        if (before?.last.frame === frame - 1)
+          for (const axis of AXES) moves[axis].push(place[axis] - before.last.place[axis])
+        const run = before && frame - before.last.frame <= 2 ? before.run + 1 : 1
         tracks.set(id, {id, first, last, count: count + 1, run, longestRun: Math.max(longestRun, run)})
       }
-      const median = (axis: number) =>
-        quantile(
-          moves.map((move) => move[axis]),
-          0.5,
-        )
-      steps.push(moves.length > 0 ? byAxis(median) : undefined)
+      for (const axis of AXES) steps[axis].push(quantile(moves[axis], 0.5) ?? Number.NaN)
     },
     fruit(least) {
-      const [all, path] = [[...tracks.values()], pathOf(steps)]
+      const [all, paths] = [[...tracks.values()], steps.map(pathOf)]
       // The typical fruit is that of the median box. It stands in where photos barely overlap, and show no path.
       const typical = weightedMedian(all.map(({count}) => ({value: count, weight: count}))) ?? 1
       const isFruit = (track: Track) =>
-        track.count >= SHARE_OF_TYPICAL * typical || track.longestRun >= ENOUGH_RUN || isOftenFound(track, path)
+        track.count >= SHARE_OF_TYPICAL * typical || track.longestRun >= ENOUGH_RUN || isOftenFound(track, paths)
       return all.filter((track) => track.count >= least && isFruit(track)).map(({id}) => id)
     },
   }

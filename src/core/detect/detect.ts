@@ -82,6 +82,8 @@ export async function streamDetections(
   const needsFfmpeg = live ? !options.raw || options.draw : hasVideo
   if (needsFfmpeg) await (await import('../video/ffmpeg.js')).ffmpegBuild()
   const detector = await loadDetector(model, {lowLatency: live !== undefined, photoCount, ...options})
+  if (media.shard)
+    media.shard.model = (await import('../documents/shard.js')).shortHash(await readFile(detector.settings.model))
   if (options.draw)
     await (await import('../image/pictures.js')).makePictureFolder(options.draw, plan.pictures?.values() ?? [])
   let head = createManifest({root: media.root, classes: classesOf(detector), predicted: detector.settings, images: []})
@@ -109,7 +111,5 @@ export async function detectPhotos(
   // The frames of a video share its place.
   const places = new Map(media.images.map(({path}, at) => [path, media.shard?.positions[at]]))
   const positions = images.map(({path}) => places.get(path) ?? 0)
-  const {shortHash} = await import('../documents/shard.js')
-  const hash = head.predicted && shortHash(await readFile(head.predicted.model))
-  return {...head, shard: {...media.shard, model: hash, positions}, images}
+  return {...head, shard: {...media.shard, positions}, images}
 }

@@ -24,8 +24,8 @@ const groups = [0, 1].map((seed) => ({
   ...elementsOf(targetsOf([[[seed, 3, 5, 26, 32]], [[1, 37, 21, 50, 39 + seed]]], {size: 64})),
 }))
 
-async function twoSteps(engine) {
-  const [weights, zeros] = [layout.initial(0), new Float32Array(layout.learntSize)]
+async function twoSteps(engine, of = layout) {
+  const [weights, zeros] = [of.initial(0), new Float32Array(of.learntSize)]
   await engine.load({weights, average: weights, first: zeros, second: zeros})
   const steps = [await engine.step(groups, RATES, 1), await engine.step(groups, RATES, 2)]
   const losses = steps.flatMap((step) => step.losses.flatMap(Object.values))
@@ -42,6 +42,14 @@ test('steps on a device equal those on the CPU, and leave no tensor behind', asy
     // Traced tensors hold no data, and stay in the count.
     if (runtime === direct) assert.is(tf.memory().numTensors, before)
   }
+})
+
+test('an update that two threads share, in many parts, equals the whole one', async () => {
+  const wide = {...settings, network: networkSpec('berry', ['ripe', 'unripe'])}
+  const wideLayout = layoutOf(wide.network)
+  const expected = await twoSteps(await startDeviceEngine(wide, shape, await graphRuntime('cpu', 1)), wideLayout)
+  const found = await twoSteps(await startCpuEngine(wide, shape, 2), wideLayout)
+  for (const name in expected) assertNear(found[name], expected[name], name === 'first' ? 0.02 : 1e-3, name)
 })
 
 test('a network that runs directly gives the output of its ONNX graph', async () => {

@@ -5,9 +5,9 @@ import {compile} from '#core/compile/compile.js'
 import {runOnce} from '#core/compile/program.js'
 import {WeightLayout} from '#core/model/weight-layout.js'
 import {orthogonalised} from '#core/train/optimiser/optimisers.js'
-import {updateComputation} from '#core/train/optimiser/update.js'
+import {partUpdate, updateComputation} from '#core/train/optimiser/update.js'
 import {assertClose} from '../../../support/assert.js'
-import {mapValues, randomTensor} from '../../../support/tensors.js'
+import {mapValues, randomTensor, randomValues} from '../../../support/tensors.js'
 
 /** A 2×2 kernel, then a gain, a bias and a statistic. */
 const layout = new WeightLayout([
@@ -70,6 +70,29 @@ test('the gradient is clipped to a norm of 10, and statistics are averaged over 
   assert.is(gradientNorm[0], 50)
   assertClose(first.slice(4), [6, 8], 1e-6)
   assertClose(weights[6], (1 + 12 / 4) / 2, 1e-6)
+})
+
+test('kernels are updated alike, whether together or in parts', async () => {
+  const kernels = new WeightLayout([...'abc'].map((name) => ({name, role: 'kernel', shape: [1, 1, 3, 2]})))
+  assert.equal(
+    kernels.parts(12).map(({start, size}) => [start, size]),
+    [
+      [0, 12],
+      [12, 6],
+    ],
+  )
+  const scalars = mapValues({...RATES, gradientNorm: 20}, (value) => Float32Array.of(value))
+  for (const optimiser of ['muon', 'adamw']) {
+    const weightsOf = async (part) => {
+      const vectors = mapValues({...START, gradient: []}, (_, name) =>
+        randomValues(name, 18, [0, 1]).slice(part.start, part.start + part.size),
+      )
+      return [
+        ...(await runOnce(compile(partUpdate(part, {optimiser, weightDecay: 0.5})), {...scalars, ...vectors})).weights,
+      ]
+    }
+    assertClose((await Promise.all(kernels.parts(12).map(weightsOf))).flat(), await weightsOf(kernels.parts()[0]), 1e-6)
+  }
 })
 
 test.run()
