@@ -27,6 +27,7 @@ export class Graph {
   readonly nodes: Node[] = []
   readonly constants = new Map<Value, Elements>()
   private readonly known = new Map<string, Value[]>()
+  private readonly reshaped = new Map<Value, Value>()
 
   /** A node with one output, which has its first input's type unless told otherwise. */
   node(operator: string, inputs: Node['inputs'], shape: Shape, attributes: Attributes = {}, type?: ElementType): Value {
@@ -69,7 +70,12 @@ export class Graph {
   }
 
   reshape(value: Value, shape: Shape): Value {
-    return String(value.shape) === String(shape) ? value : this.node('Reshape', [value, this.integers(shape)], shape)
+    if (String(value.shape) === String(shape)) return value
+    const source = this.reshaped.get(value)
+    if (source) return this.reshape(source, shape)
+    const result = this.node('Reshape', [value, this.integers(shape)], shape)
+    this.reshaped.set(result, value)
+    return result
   }
 
   transpose(value: Value, perm: Shape): Value {

@@ -21,9 +21,9 @@ function convolution(images, padding) {
 }
 
 for (const [what, images, padding] of [
-  ['whole tiles', [16, 8, 8], 'same'],
-  ['tiles that overhang', [11, 5, 10], 'same'],
-  ['no padding', [11, 11, 7], 'valid'],
+  ['whole tiles', [25, 8, 8], 'same'],
+  ['tiles that overhang', [23, 7, 10], 'same'],
+  ['no padding', [4, 23, 22], 'valid'],
 ]) {
   test(`Winograd's convolution and its gradients match the pure-JS backend, with ${what}`, async () => {
     const computation = convolution(images, padding)

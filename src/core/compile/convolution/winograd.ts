@@ -10,9 +10,9 @@ const [TILE, TAPS, PATCH] = [4, 3, 6]
 /** The sixth is infinity. These round less than the usual 0, ±1 and ±2 (Barabasz et al., 2020). */
 const POINTS = [0, 1, -1, 0.5, -2]
 
-/** With fewer channels the transforms cost more than they save, and with fewer tiles the kernel's transform does. */
+/** With fewer channels the transforms cost more than they save, and with fewer pixels the kernel's transform does. */
 const LEAST_CHANNELS = 64
-const LEAST_TILES = 64
+const LEAST_PIXELS = 1600
 
 type Matrix = number[][]
 
@@ -94,7 +94,7 @@ export function suitsWinograd(geometry: Geometry, batch: number, channels: numbe
   return (
     geometry.every(({taps, stride}) => taps === TAPS && stride === 1) &&
     Math.min(...channels) >= LEAST_CHANNELS &&
-    tilesOf([batch, ...geometry.map(({output}) => output)]).count >= LEAST_TILES
+    batch * geometry[0].output * geometry[1].output >= LEAST_PIXELS
   )
 }
 
