@@ -23,7 +23,7 @@ const LONGEST_PART = 2 ** 17
 const MOST_UPDATERS = 8
 
 /** What the runtime's arena takes, as a multiple of what is alive in it; and what is left for photos and everything else. */
-const ARENA_GROWTH = 1.6
+const ARENA_GROWTH = 2
 const RESERVED_BYTES = 2e9
 
 /** Tracing takes time and memory in step with a group's pixels, so a far larger one is first judged from this sample. */

@@ -23,7 +23,7 @@ test('replicas share the groups evenly, within the cores and the memory', () => 
   ]) {
     assert.is(replicaCount(groups, threads, 1e9, memory), expected)
   }
-  assert.throws(() => replicaCount(4, 16, 1e9, 1e9), /needs about 1\.6 GB of memory, and there are 1\.0/)
+  assert.throws(() => replicaCount(4, 16, 1e9, 1e9), /needs about 2\.0 GB of memory, and there are 1\.0/)
 })
 
 test.run()
