@@ -7,7 +7,7 @@ import {axesUpTo} from '../traced.js'
 import {asRows, type Geometry} from './geometry.js'
 
 const [TILE, TAPS, PATCH] = [4, 3, 6]
-/** The sixth is infinity. These round less than the usual 0, ±1 and ±2 (Barabasz et al., 2020). */
+/** The sixth is infinity. These round less than the usual 0, ±1 and ±2. */
 const POINTS = [0, 1, -1, 0.5, -2]
 
 /** With fewer channels the transforms cost more than they save, and with fewer pixels the kernel's transform does. */
