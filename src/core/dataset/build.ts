@@ -1,11 +1,12 @@
 // The `dataset` step: read, rename, merge, check, and then grade, draw or export.
-import {createHash} from 'node:crypto'
+
 import {statSync} from 'node:fs'
 import {basename, dirname, resolve} from 'node:path'
 import type {Json, PathOrJson} from '../documents/document.js'
 import {type Manifest, manifestDocument} from '../documents/manifest.js'
 import {mergeShards} from '../documents/shard.js'
 import {InputError} from '../errors.js'
+import {shortHash} from '../hash.js'
 import {counted, someOf} from '../wording.js'
 import type {ExportFormat} from './export/formats.js'
 import {type FindingOptions, findingsOf} from './findings.js'
@@ -32,11 +33,7 @@ export interface Dataset {
   findings: string[]
 }
 
-const digestOf = ({classes, images}: Partial<Manifest>) =>
-  createHash('sha256')
-    .update(JSON.stringify([classes, images]))
-    .digest('hex')
-    .slice(0, 16)
+const digestOf = ({classes, images}: Partial<Manifest>) => shortHash(JSON.stringify([classes, images]))
 
 /** The manifest to save, so that a later run can tell whether anyone has changed it. */
 export function withDigest(manifest: Manifest): Manifest {

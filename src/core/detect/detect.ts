@@ -82,8 +82,7 @@ export async function streamDetections(
   const needsFfmpeg = live ? !options.raw || options.draw : hasVideo
   if (needsFfmpeg) await (await import('../video/ffmpeg.js')).ffmpegBuild()
   const detector = await loadDetector(model, {lowLatency: live !== undefined, photoCount, ...options})
-  if (media.shard)
-    media.shard.model = (await import('../documents/shard.js')).shortHash(await readFile(detector.settings.model))
+  if (media.shard) media.shard.model = (await import('../hash.js')).shortHash(await readFile(detector.settings.model))
   if (options.draw)
     await (await import('../image/pictures.js')).makePictureFolder(options.draw, plan.pictures?.values() ?? [])
   let head = createManifest({root: media.root, classes: classesOf(detector), predicted: detector.settings, images: []})

@@ -1,6 +1,7 @@
 // Sharing a manifest's photos out among machines, and putting the shares together again.
-import {createHash} from 'node:crypto'
+
 import {InputError} from '../errors.js'
+import {shortHash} from '../hash.js'
 import type {Manifest} from './manifest.js'
 
 /** Share `index` of `count`, from 1. */
@@ -8,9 +9,6 @@ export interface Shard {
   index: number
   count: number
 }
-
-export const shortHash = (content: string | Uint8Array) =>
-  createHash('sha256').update(content).digest('hex').slice(0, 16)
 
 /** Photos are dealt out in the order of their paths, so a share does not depend on how the input was ordered. */
 export function takeShard(manifest: Manifest, {index, count}: Shard): Manifest {

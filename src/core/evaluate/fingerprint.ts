@@ -1,11 +1,12 @@
 // Hashes that tell whether two evaluations can be compared, wherever their photos were kept.
-import {createHash} from 'node:crypto'
+
 import {basename} from 'node:path'
 import type {ImageEntry} from '../documents/manifest.js'
+import {shortHash} from '../hash.js'
 import type {ScoredPhoto} from '../metrics/photo.js'
 
 function hash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value).normalize()).digest('hex').slice(0, 16)
+  return shortHash(JSON.stringify(value).normalize())
 }
 
 /** The same for the same file names with the same boxes, to a pixel, in any order. */

@@ -10,8 +10,15 @@ export const BLOCKED_DOMAIN = 'com.microsoft.nchwc'
 
 export const wholeBlocks = (channels: number, block: number) => Math.ceil(channels / block) * block
 
-/** `planes` is NCHW and `filters` is OIHW in blocks. The result is NHWC, of the given shape. */
-function correlate(graph: Graph, planes: Value, filters: Value, shape: Shape, attributes: Attributes): Value {
+/** From NHWC to NCHW in blocks. */
+export function inBlocks(graph: Graph, x: Value, block: number): Value {
+  const [batch, height, width, channels] = x.shape
+  const shape = [batch, wholeBlocks(channels, block), height, width]
+  return graph.node(`${BLOCKED_DOMAIN}:ReorderInput`, [x], shape, {channels_last: 1})
+}
+
+/** `planes` is NCHW, in blocks unless it has fewer channels than one, and `filters` is OIHW in blocks. The result is NHWC, of the given shape. */
+export function correlate(graph: Graph, planes: Value, filters: Value, shape: Shape, attributes: Attributes): Value {
   const [batch, height, width, channels] = shape
   const blocks = [batch, filters.shape[0], height, width]
   const result = graph.node(`${BLOCKED_DOMAIN}:Conv`, [planes, filters], blocks, attributes)
@@ -64,15 +71,7 @@ export function blockedKernelGradient(graph: Graph, x: Value, dy: Value, geometr
   const allOutputs = wholeBlocks(outputs, block)
   const whole = graph.pad(dy, [0, 0, 0, 0], [0, 0, 0, allOutputs - outputs])
   const stacked = graph.reshape(whole, [1, batch * down.output, across.output, allOutputs])
-  const blocks = graph.node(
-    `${BLOCKED_DOMAIN}:ReorderInput`,
-    [stacked],
-    [1, allOutputs, ...stacked.shape.slice(1, 3)],
-    {
-      channels_last: 1,
-    },
-  )
-  const filters = graph.reshape(blocks, [allOutputs, batch, down.output, across.output])
+  const filters = graph.reshape(inBlocks(graph, stacked, block), [allOutputs, batch, down.output, across.output])
 
   const taps = correlate(graph, planes, filters, [1, down.taps, across.taps * inputs, outputs], {
     dilations: [down.stride, across.stride * inputs],

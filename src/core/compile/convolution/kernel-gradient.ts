@@ -1,55 +1,19 @@
 // A convolution's gradient by its kernel. Without a faster form for the target, it is one matrix product over all pixels:
 //   dW[i, j] = Σ x[y·stride + i − before, x·stride + j − before]ᵀ · dy[y, x]
 // At stride 1 the shifts across are put on x and the shifts down on dy, which copies 2k images rather than k².
-import type {Graph, Shape, Value} from '../graph.js'
+import type {Graph, Value} from '../graph.js'
 import type {Context} from '../traced.js'
 import {blockedKernelGradient} from './blocked.js'
 import {type Axis, asRows, type Geometry, isPointwise} from './geometry.js'
 import {pixelProduct} from './pixel-product.js'
+import {readBy, type Shifts, shiftedSources} from './shifts.js'
 import {suitsWinograd, winogradKernelGradient} from './winograd.js'
 
-/** Position `p` of `count` gathers the `taps` pixels `p·stride + first + tap·step`. */
-interface Shifts {
-  count: number
-  taps: number
-  stride: number
-  first: number
-  step: 1 | -1
-}
-
 const unshifted = (count: number): Shifts => ({count, taps: 1, stride: 1, first: 0, step: 1})
-export const readBy = ({output, taps, stride, before}: Axis): Shifts => ({
-  count: output,
-  taps,
-  stride,
-  first: -before,
-  step: 1,
-})
 const readersOf = ({input, taps, before}: Axis): Shifts => ({count: input, taps, stride: 1, first: before, step: -1})
 
 const isTiling = ({input, output, taps, stride, before}: Axis) =>
   taps === stride && before === 0 && input === output * stride
-
-/** The pixel that each position gathers at each tap. The one after the last stands for all outside the image. */
-export function shiftedSources([batch, height, width]: Shape, down: Shifts, across: Shifts): Int32Array {
-  const positions = batch * down.count * across.count
-  const zeroRow = batch * height * width
-  const sources = new Int32Array(positions * down.taps * across.taps)
-  let next = 0
-  for (let position = 0; position < positions; position++) {
-    const image = Math.floor(position / (down.count * across.count))
-    const top = (Math.floor(position / across.count) % down.count) * down.stride + down.first
-    const left = (position % across.count) * across.stride + across.first
-    for (let i = 0; i < down.taps; i++) {
-      for (let j = 0; j < across.taps; j++) {
-        const [row, column] = [top + i * down.step, left + j * across.step]
-        const isInside = row >= 0 && row < height && column >= 0 && column < width
-        sources[next++] = isInside ? (image * height + row) * width + column : zeroRow
-      }
-    }
-  }
-  return sources
-}
 
 /** One row for each position, holding its pixels side by side, with zeros for those outside the image. */
 export function shiftedRows(graph: Graph, x: Value, down: Shifts, across: Shifts): Value {

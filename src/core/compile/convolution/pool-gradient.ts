@@ -1,7 +1,7 @@
 // Max pooling's gradient by comparing each window with its maximum, as WebGPU's pool does not say which input won.
 import type {Graph, Value} from '../graph.js'
 import {asRows, type Geometry} from './geometry.js'
-import {readBy, shiftedSources} from './kernel-gradient.js'
+import {readBy, shiftedSources} from './shifts.js'
 
 const LOWEST = -3.4e38
 

@@ -5,6 +5,7 @@
 import type {Graph, Shape, Value} from '../graph.js'
 import {axesUpTo} from '../traced.js'
 import {asRows, type Geometry} from './geometry.js'
+import {type Shifts, shiftedSources} from './shifts.js'
 
 const [TILE, TAPS, PATCH] = [4, 3, 6]
 /** The sixth is infinity. These round less than the usual 0, ±1 and ±2. */
@@ -63,13 +64,15 @@ function squaresOf(graph: Graph, x: Value, tiled: Shape, side: number, before = 
   const [batch, height, width, channels] = x.shape
   const {count, down, across} = tilesOf(tiled)
   const zeroRow = batch * height * width
-  const sources = new Int32Array(side * side * count).map((_, at) => {
-    const [position, tile] = [Math.floor(at / count), at % count]
-    const row = (Math.floor(tile / across) % down) * TILE + Math.floor(position / side) - before[0]
-    const column = (tile % across) * TILE + (position % side) - before[1]
-    const isInside = row >= 0 && row < height && column >= 0 && column < width
-    return isInside ? (Math.floor(tile / (down * across)) * height + row) * width + column : zeroRow
+  const along = (tiles: number, axis: number): Shifts => ({
+    count: tiles,
+    taps: side,
+    stride: TILE,
+    first: -before[axis],
+    step: 1,
   })
+  const byTile = shiftedSources(x.shape, along(down, 0), along(across, 1))
+  const sources = byTile.map((_, at) => byTile[(at % count) * side * side + Math.floor(at / count)])
   const rows = graph.pad(asRows(graph, x), [0, 0], [Number(sources.includes(zeroRow)), 0])
   return graph.reshape(graph.gather(rows, sources), [side * side, count, channels])
 }

@@ -1,6 +1,6 @@
 // The convolution that filters each channel alone, and its two gradients, at stride 1 and with `same` padding.
 import type {DepthwiseConv2dNativeAttrs, DepthwiseConv2dNativeBackpropFilterAttrs} from '@tensorflow/tfjs'
-import {BLOCKED_DOMAIN, wholeBlocks} from '../convolution/blocked.js'
+import {correlate, inBlocks, wholeBlocks} from '../convolution/blocked.js'
 import {convAttributes, type Geometry, geometryOf} from '../convolution/geometry.js'
 import type {Shape, Value} from '../graph.js'
 import {axesUpTo, type Context, type Kernel, NCHW, plain, shapeOf, stored, type Traced} from '../traced.js'
@@ -30,7 +30,7 @@ function standard(context: Context, x: Traced, taps: Value, geometry: Geometry, 
 
 function filtered(context: Context, x: Traced, taps: Value, geometry: Geometry): Traced {
   const {graph, channelBlock} = context
-  const [batch, height, width, channels] = shapeOf(x)
+  const [, , , channels] = shapeOf(x)
   if (!channelBlock || channels % 4 !== 0) return standard(context, x, taps, geometry)
 
   const group = wholeBlocks(channels, channelBlock)
@@ -38,10 +38,7 @@ function filtered(context: Context, x: Traced, taps: Value, geometry: Geometry):
   const whole = graph.pad(taps, [0, 0], [0, group - channels])
   const blocks = graph.transpose(graph.reshape(whole, [taps.shape[0], group / channelBlock, channelBlock]), [1, 0, 2])
   const weights = graph.reshape(blocks, [group, 1, ...attributes.kernel_shape])
-  const shape = [batch, group, height, width]
-  const source = graph.node(`${BLOCKED_DOMAIN}:ReorderInput`, [stored(graph, x)], shape, {channels_last: 1})
-  const result = graph.node(`${BLOCKED_DOMAIN}:Conv`, [source, weights], shape, attributes)
-  return plain(graph.node(`${BLOCKED_DOMAIN}:ReorderOutput`, [result], shapeOf(x), {channels, channels_last: 1}))
+  return plain(correlate(graph, inBlocks(graph, stored(graph, x), channelBlock), weights, shapeOf(x), attributes))
 }
 
 function tapsOf({graph}: Context, kernel: Traced): Value {
