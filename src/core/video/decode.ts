@@ -29,12 +29,14 @@ const TONE_MAPPING = [
   'zscale=t=bt709',
   'format=gbrp',
 ]
+/** By default ffmpeg gives two neighbouring pixels one colour, and the network then misses about one fruit in 25. */
+const SCALING = 'bilinear+full_chroma_int+accurate_rnd'
 /** A file with faults that ends this many seconds before its stated end was cut short. */
 const SHORTFALL = 0.5
 
 function filtersFor({longSide, isHdr}: Decoding): string {
   const long = `min(${longSide},max(iw,ih))`
-  const scale = `scale=w='max(1,round(${long}*min(1,dar)))':h='max(1,round(${long}/max(1,dar)))':flags=bilinear`
+  const scale = `scale=w='max(1,round(${long}*min(1,dar)))':h='max(1,round(${long}/max(1,dar)))':flags=${SCALING}`
   return [...STAMP_FILTERS, scale, ...(isHdr ? ['format=yuv444p10le', ...TONE_MAPPING] : [])].join(',')
 }
 

@@ -52,6 +52,18 @@ videoTest("a phone's video comes upright", async () => {
   assertClose(pixelAt(photo, 144 - 40, 70), [255, 0, 0], 8)
 })
 
+videoTest('a frame keeps its brightness, and each pixel its own colour, whether it is scaled or not', async () => {
+  const size = {width: 128, height: 64}
+  const colourAt = (x) => (x < 66 ? [190, 40, 50] : [60, 140, 50])
+  const data = Buffer.from(Array.from({length: 128 * 64}, (_, at) => colourAt(at % 128)).flat())
+  const path = await writeVideo(scratch('a.mkv'), [{data}], size, ['-pix_fmt', 'yuv444p', '-c:v', 'ffv1'])
+  const halved = scratch('b.mkv')
+  ffmpeg('-i', path, '-vf', 'scale=flags=area,format=yuv420p', '-c:v', 'ffv1', halved)
+  const [[whole], [small]] = [await framesOf(halved), await framesOf(halved, 64)]
+  for (const x of [20, 100]) assertClose(pixelAt(whole.photo, x, 9), colourAt(x), 1.1)
+  for (const x of [32, 33]) assertClose(pixelAt(small.photo, x, 9), colourAt(2 * x), 6)
+})
+
 videoTest('HDR comes in its true colours', async () => {
   const colour = [190, 40, 50]
   const size = {width: 64, height: 64}
