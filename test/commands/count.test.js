@@ -41,7 +41,7 @@ const crossing =
   (frame) => {
     const [step, {width}] = [frame - start, photo('any.mp4', [])]
     const x = ((step + 0.5) / frames) * width
-    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 1, x + 0.1, 2]}) : []
+    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 50, x + 0.1, 51]}) : []
   }
 const totalOf = async (length, ...fruit) =>
   (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
@@ -50,6 +50,17 @@ test('what counts does not depend on the pace, which may change within a video',
   const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)]
   const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 150, 6, (step) => step % 3 === 0)]
   assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
+})
+
+test('before a camera that drives ahead, a fruit counts that is found only from near by', async () => {
+  const nearing = (id, name, isFound) => (frame) => {
+    const half = 300 / (90 - frame)
+    return isFound(frame) ? box(name, {id, xyxy: [50 - half, 50 - half, 50 + half, 50 + half]}) : []
+  }
+  const large = nearing(1, 'ripe', () => true)
+  const small = nearing(2, 'ripe', (frame) => frame >= 72)
+  const flicker = nearing(3, 'unripe', (frame) => frame % 9 === 0)
+  assert.equal(await totalOf(80, large, small, flicker), {ripe: 2, unripe: 0})
 })
 
 test('a fruit counts that is picked early before a still camera, or that the camera passes twice', async () => {

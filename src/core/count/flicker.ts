@@ -1,11 +1,13 @@
 // Tells a fruit from a box that only flickers. A count of sightings cannot, as it depends on the camera's pace.
-import type {Point} from '../geometry/box.js'
+import {area, centreOf, isCutAlong, type Size, type Xyxy} from '../geometry/box.js'
 import {mean, quantile, weightedMedian} from '../statistics.js'
 
 interface Sighting {
   frame: number
-  /** The box's centre, as shares of the frame. */
-  place: Point
+  /** The box's centre, as shares of the frame, and the logarithm of its size, which grows as the camera comes closer. */
+  place: [x: number, y: number, nearness: number]
+  /** By the frame's edge, so that the box moves and grows otherwise than the fruit. */
+  isCut: boolean
 }
 
 interface Track {
@@ -20,18 +22,26 @@ interface Track {
 
 export interface Sightings {
   /** The next frame's tracked boxes. */
-  add(boxes: {id: number; place: Point}[]): void
+  add(boxes: {id: number; xyxy: Xyxy}[], size: Size): void
   /** The ids that are fruit, of those that were seen at least `least` times. */
   fruit(least: number): number[]
 }
 
 /** Any one of these makes a fruit: a share of its frames in view, a share of the typical fruit's sightings, or a run. */
-const SHARE_IN_VIEW = 0.28
+const SHARE_IN_VIEW = 1 / 3
 const SHARE_OF_TYPICAL = 0.5
 const ENOUGH_RUN = 12
+/** At this share of the size at which it was found, a fruit is too far away to count as in view. */
+const TOO_FAR = 0.7
 const NEAR_STEPS = 5
 
-const AXES = [0, 1]
+const AXES = [0, 1, 2]
+
+function sightingOf(xyxy: Xyxy, size: Size, frame: number): Sighting {
+  const [x, y] = centreOf(xyxy)
+  const isCut = isCutAlong(0, xyxy, size) || isCutAlong(1, xyxy, size)
+  return {frame, place: [x / size.width, y / size.height, Math.log1p(area(xyxy)) / 2], isCut}
+}
 
 /** How far the scene has moved along an axis by each frame. A step that no fruit shows is the mean of the known ones around it. */
 function pathOf(steps: number[]): Float64Array {
@@ -45,8 +55,10 @@ function pathOf(steps: number[]): Float64Array {
 }
 
 function isOftenFound({first, last, count}: Track, paths: Float64Array[]): boolean {
-  const isInView = ({frame: seen, place}: Sighting, frame: number) =>
-    paths.every((path, axis) => frame in path && Math.abs(place[axis] + path[frame] - path[seen] - 0.5) <= 0.5)
+  function isInView({frame: seen, place: [x, y]}: Sighting, frame: number): boolean {
+    const [across, down, nearer] = paths.map((path) => path[frame] - path[seen])
+    return Math.abs(x + across - 0.5) <= 0.5 && Math.abs(y + down - 0.5) <= 0.5 && nearer >= Math.log(TOO_FAR)
+  }
   let spare = count / SHARE_IN_VIEW
   for (let frame = first.frame; frame <= last.frame; frame++) if (isInView(first, frame)) spare--
   for (let frame = first.frame - 1; spare >= 0 && isInView(first, frame); frame--) spare--
@@ -58,16 +70,16 @@ function isOftenFound({first, last, count}: Track, paths: Float64Array[]): boole
 export function createSightings(): Sightings {
   const tracks = new Map<number, Track>()
   // Bare numbers, as a day of video has millions. A step that no fruit shows is NaN.
-  const steps: number[][] = [[], []]
+  const steps: number[][] = AXES.map(() => [])
   return {
-    add(boxes) {
+    add(boxes, size) {
       const frame = steps[0].length
-      const moves: number[][] = [[], []]
-      for (const {id, place} of boxes) {
-        const [before, last] = [tracks.get(id), {frame, place}]
+      const moves: number[][] = AXES.map(() => [])
+      for (const {id, xyxy} of boxes) {
+        const [before, last] = [tracks.get(id), sightingOf(xyxy, size, frame)]
         const {first = last, count = 0, longestRun = 0} = before ?? {}
-        if (before?.last.frame === frame - 1)
-          for (const axis of AXES) moves[axis].push(place[axis] - before.last.place[axis])
+        if (before?.last.frame === frame - 1 && !last.isCut && !before.last.isCut)
+          for (const axis of AXES) moves[axis].push(last.place[axis] - before.last.place[axis])
         const run = before && frame - before.last.frame <= 2 ? before.run + 1 : 1
         tracks.set(id, {id, first, last, count: count + 1, run, longestRun: Math.max(longestRun, run)})
       }

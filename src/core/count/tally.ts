@@ -2,7 +2,7 @@
 
 import {type ImageEntry, type Manifest, photoPath} from '../documents/manifest.js'
 import {InputError} from '../errors.js'
-import {centreOf, type Point} from '../geometry/box.js'
+import type {Xyxy} from '../geometry/box.js'
 import {sequenceOf} from '../track/sequence.js'
 import {createSightings, type Sightings} from './flicker.js'
 
@@ -47,7 +47,7 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
       else if (image.frame !== undefined) item.frames = (item.frames ?? 0) + 1
       const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {sightings: createSightings(), tracks: new Map()}
       sequences.set(sequenceOf(image), sequence)
-      const tracked: {id: number; place: Point}[] = []
+      const tracked: {id: number; xyxy: Xyxy}[] = []
       for (const {class: name, xyxy, id, ignore, score = 1} of image.boxes ?? []) {
         if (ignore || score < confidence) continue
         if (id === undefined && image.frame !== undefined) {
@@ -59,11 +59,10 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
           add(item, name)
           continue
         }
-        const [x, y] = centreOf(xyxy)
-        tracked.push({id, place: [x / image.width, y / image.height]})
+        tracked.push({id, xyxy})
         sequence.tracks.set(id, {class: name, firstIn: sequence.tracks.get(id)?.firstIn ?? item})
       }
-      sequence.sightings.add(tracked)
+      sequence.sightings.add(tracked, image)
     },
     finish(): Item[] {
       for (const [name, {sightings, tracks}] of sequences) {

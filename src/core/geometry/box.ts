@@ -48,3 +48,13 @@ export function rounded(box: Xyxy): Xyxy {
 export function scaleBox(box: Xyxy, from: Size, to: Size): Xyxy {
   return box.map((value, at) => (at % 2 ? (value * to.height) / from.height : (value * to.width) / from.width)) as Xyxy
 }
+
+export function distanceBetween(from: Point, to: Point): number {
+  return Math.sqrt((to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2)
+}
+
+/** Whether a box reaches the frame's edge along an axis, so that its fruit may go on beyond it. */
+export function isCutAlong(axis: number, box: Xyxy, {width, height}: Size): boolean {
+  const margin = 0.01 * Math.max(width, height)
+  return box[axis] < margin || box[axis + 2] > [width, height][axis] - margin
+}

@@ -1,6 +1,16 @@
 // Pairing the places where fruit is expected with the boxes that were found.
-import {area, centreOf, clip, intersectionArea, iou, type Point, type Size, type Xyxy} from '../geometry/box.js'
-import {moveBox, type Similarity, STILL} from './similarity.js'
+import {
+  area,
+  centreOf,
+  clip,
+  distanceBetween,
+  intersectionArea,
+  iou,
+  type Point,
+  type Size,
+  type Xyxy,
+} from '../geometry/box.js'
+import {moveBox, STILL, type Warp} from './warp.js'
 
 export interface Pair {
   expected: number
@@ -15,8 +25,7 @@ const MOST_TRIED = 12
 function likeness(expected: Xyxy, found: Xyxy): number {
   const [smaller, larger] = [Math.min(area(expected), area(found)), Math.max(area(expected), area(found))]
   if (smaller === 0) return 0
-  const [from, to] = [centreOf(expected), centreOf(found)]
-  const nearness = 1 - Math.hypot(to[0] - from[0], to[1] - from[1]) / (1.5 * Math.sqrt(larger))
+  const nearness = 1 - distanceBetween(centreOf(expected), centreOf(found)) / (1.5 * Math.sqrt(larger))
   return Math.max(
     iou(expected, found),
     (0.3 * intersectionArea(expected, found)) / smaller,
@@ -47,7 +56,7 @@ export function pairUp(expected: Xyxy[], found: Xyxy[], frame: Size, least: (pla
 }
 
 /** Of the motions, the first that lays the fruit that was seen on the found about as well as any. */
-export function fittestMotion(motions: Similarity[], seen: Xyxy[], found: Xyxy[], frame: Size): Similarity | undefined {
+export function fittestMotion(motions: Warp[], seen: Xyxy[], found: Xyxy[], frame: Size): Warp | undefined {
   if (motions.length < 2) return motions[0]
   const fits = motions.map((motion) => {
     const pairs = pairUp(
@@ -73,7 +82,7 @@ export function patternShift(expected: Xyxy[], found: Xyxy[], frame: Size): Poin
   // Any one fruit can be laid on any other, and among many, a few more by chance.
   let best: {shift?: Point; fit: number} = {fit: Math.max(unshifted + 1, most / 3)}
   for (const [x, y] of found.slice(0, MOST_TRIED / 3).map(centreOf)) {
-    const distance = (point: Point) => Math.hypot(point[0] - x, point[1] - y)
+    const distance = (point: Point) => distanceBetween(point, [x, y])
     const nearest = expected.map(centreOf).sort((a, b) => distance(a) - distance(b))
     for (const from of nearest.slice(0, MOST_TRIED)) {
       const shift: Point = [x - from[0], y - from[1]]

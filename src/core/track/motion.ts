@@ -1,8 +1,9 @@
 // The camera's motion between two frames: a search of every shift at a coarse size, then patches matched around it.
 import type {Point} from '../geometry/box.js'
 import {variance} from '../statistics.js'
-import {consensus, inUnits, type Move, movePoint, type Similarity, STILL} from './similarity.js'
+import {consensus, type Move} from './consensus.js'
 import {COARSENESS, FINE_SIDE, type Plane, type Texture} from './texture.js'
+import {inUnits, movePoint, STILL, type Warp} from './warp.js'
 
 /** The largest shift that is looked for, as a share of each side. */
 const REACH = 0.6
@@ -77,7 +78,7 @@ function followPatch(before: Plane, after: Plane, [left, top]: Point, expected: 
   return [x + vertex(west, east), y + vertex(north, south)]
 }
 
-function followPatches(before: Plane, after: Plane, guess: Similarity): {moves: Move[]; tried: number} {
+function followPatches(before: Plane, after: Plane, guess: Warp): {moves: Move[]; tried: number} {
   const moves: Move[] = []
   const centred = ([x, y]: Point): Point => [x + PATCH / 2, y + PATCH / 2]
   let tried = 0
@@ -94,21 +95,21 @@ function followPatches(before: Plane, after: Plane, guess: Similarity): {moves: 
   return {moves, tried}
 }
 
-/** The scene is spread over the frame, where a leaf is in one place. A sudden zoom or roll is likelier a mix of the two. */
-function weightOf(motion: Similarity, followers: Move[]): number {
+/** The scene is spread over the frame, where a leaf is in one place. */
+function weightOf(followers: Move[]): number {
   const spread = (axis: number) => Math.sqrt(variance(followers.map(({from}) => from[axis]))) + PATCH / 2
-  return (Math.sqrt(followers.length) * spread(0) * spread(1)) / (1 + Math.hypot(motion.a - 1, motion.b) / 0.1)
+  return Math.sqrt(followers.length) * spread(0) * spread(1)
 }
 
 /**
  * The motions that parts of the frame follow, in units of its long side, the likeliest to be the camera's first.
  * None if the frames have too little in common. `expected` is the motion before.
  */
-export function estimateMotions(before: Texture, after: Texture, expected: Similarity): Similarity[] {
+export function estimateMotions(before: Texture, after: Texture, expected: Warp): Warp[] {
   if (before.fine.width !== after.fine.width || before.fine.height !== after.fine.height) return []
-  const found: {motion: Similarity; weight: number}[] = []
+  const found: {motion: Warp; weight: number}[] = []
   /** Whether most of the frame follows one motion near the guess. */
-  function tryGuess(guess: Similarity): boolean {
+  function tryGuess(guess: Warp, support = LEAST_SUPPORT - 2): boolean {
     const {moves, tried} = followPatches(before.fine, after.fine, guess)
     const first = consensus(moves, TOLERANCE)
     const second = consensus(
@@ -116,9 +117,12 @@ export function estimateMotions(before: Texture, after: Texture, expected: Simil
       TOLERANCE,
     )
     for (const {motion, followers} of [first, second]) {
-      if (followers.length >= LEAST_SUPPORT) found.push({motion, weight: weightOf(motion, followers)})
+      if (followers.length >= LEAST_SUPPORT) found.push({motion, weight: weightOf(followers)})
     }
-    return first.followers.length >= Math.max(2 * LEAST_SUPPORT, 0.6 * tried)
+    const count = first.followers.length
+    if (count >= Math.max(2 * LEAST_SUPPORT, 0.6 * tried)) return true
+    // A motion that holds in a part of the frame is a better guess for the rest.
+    return count > support && tryGuess(first.motion, count)
   }
   if (!tryGuess(inUnits(expected, FINE_SIDE))) {
     coarseShifts(before.coarse, after.coarse).some(([dx, dy]) => tryGuess({...STILL, dx, dy}))

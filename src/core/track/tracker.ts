@@ -1,16 +1,18 @@
 // Lasting ids for fruit that stands still before a moving camera.
 import type {Box} from '../documents/manifest.js'
-import {centreOf, clamp, clip, iou, type Point, type Size, type Xyxy} from '../geometry/box.js'
+import {area, centreOf, clamp, clip, iou, isCutAlong, type Point, type Size, type Xyxy} from '../geometry/box.js'
 import type {Pixels} from '../image/photo.js'
 import {quantile} from '../statistics.js'
 import {fittestMotion, type Pair, pairUp, patternShift} from './match.js'
 import {estimateMotions} from './motion.js'
-import {inUnits, moveBox, type Similarity, STILL} from './similarity.js'
 import {type Texture, textureOf} from './texture.js'
+import {inUnits, moveBox, STILL, type Warp} from './warp.js'
 
 /** Frames for which an unseen fruit's place is kept: behind a leaf, or out of the picture. */
 const MEMORY = 300
 const RECENT = 5
+/** A fruit that has grown to so many times the frame has passed the camera. */
+const PASSED = 4
 /** The likeness that a box needs to join a track, and the same when the camera's motion was lost since the last one. */
 const LEAST_LIKENESS = 0.12
 const LEAST_WHEN_ADRIFT = 0.4
@@ -58,12 +60,11 @@ function commonMiss(pairs: Pair[], tracks: Track[], found: Xyxy[], size: Size): 
  * A box that is smaller than its fruit was is likely a part, beside a leaf or the frame's edge. The fruit keeps its size
  * and, as far as the box allows, its place, so that it is known when its other side comes out.
  */
-function wholeFruit(found: Xyxy, known: Xyxy, {width, height}: Size): Xyxy {
-  const margin = 0.01 * Math.max(width, height)
-  const [across, down] = [width, height].map((frameLength, axis) => {
+function wholeFruit(found: Xyxy, known: Xyxy, frame: Size): Xyxy {
+  const [across, down] = [0, 1].map((axis) => {
     const [start, end] = [found[axis], found[axis + 2]]
     const hidden = Math.max(0, known[axis + 2] - known[axis] - (end - start))
-    const kept = start < margin || end > frameLength - margin ? hidden : HIDDEN_KEPT * hidden
+    const kept = isCutAlong(axis, found, frame) ? hidden : HIDDEN_KEPT * hidden
     const before = hidden && (kept / hidden) * clamp(start - known[axis], 0, hidden)
     return [start - before, end + kept - before]
   })
@@ -78,7 +79,7 @@ export function createTracker(): Tracker {
   /** The last frame before the motion was lost, and where the fruit was then. */
   let anchor: {texture: Texture; frame: number; places: Map<Track, Xyxy>} | undefined
 
-  function moveAll(motion: Similarity): void {
+  function moveAll(motion: Warp): void {
     for (const track of tracks) track.xyxy = moveBox(motion, track.xyxy)
   }
 
@@ -87,7 +88,7 @@ export function createTracker(): Tracker {
 
   function followCamera(before: Texture, now: Texture, found: Xyxy[], size: Size): void {
     const longSide = Math.max(size.width, size.height)
-    const motionsSince = (texture: Texture, expected: Similarity) =>
+    const motionsSince = (texture: Texture, expected: Warp) =>
       estimateMotions(texture, now, inUnits(expected, 1 / longSide)).map((motion) => inUnits(motion, longSide))
     const motion = fittestMotion(motionsSince(before, lastMotion), recentPlaces(), found, size)
     lastMotion = motion ?? lastMotion
@@ -109,7 +110,8 @@ export function createTracker(): Tracker {
   return {
     track(pixels, boxes, size = pixels) {
       frame++
-      tracks = tracks.filter(({lastSeen}) => frame - lastSeen <= MEMORY)
+      const largest = PASSED * size.width * size.height
+      tracks = tracks.filter(({lastSeen, xyxy}) => frame - lastSeen <= MEMORY && area(xyxy) < largest)
       const texture = textureOf(pixels)
       const found = boxes.map(({xyxy}) => xyxy)
       if (previous) followCamera(previous, texture, found, size)

@@ -1,10 +1,10 @@
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
-import {area, centreOf, clip, fromCentre} from '#core/geometry/box.js'
+import {area, centreOf, clip, distanceBetween, fromCentre} from '#core/geometry/box.js'
 import {estimateMotions} from '#core/track/motion.js'
-import {movePoint, STILL} from '#core/track/similarity.js'
 import {textureOf} from '#core/track/texture.js'
 import {createTracker} from '#core/track/tracker.js'
+import {movePoint, STILL} from '#core/track/warp.js'
 import {drawPhoto} from '../../../fixtures/field.js'
 import {panAlong, passLeaf, project, viewOf} from '../../../fixtures/film.js'
 import {assertClose} from '../../support/assert.js'
@@ -22,10 +22,13 @@ const at = (x) => ({x, y: 120, width: 320, roll: 0})
 /** What a perfect detector finds, each box with the `fruit` that it shows. */
 function seenIn({boxes}, pose, hides = () => false) {
   return boxes.flatMap(({class: name, xyxy}, fruit) => {
-    const [centre, zoom] = [project(centreOf(xyxy), pose, SIZE), SIZE.width / pose.width]
+    const [x, y] = centreOf(xyxy)
+    const [centre, below] = [y, y + 1].map((row) => project([x, row], pose, SIZE))
+    const zoom = distanceBetween(centre, below)
     const whole = fromCentre(...centre, zoom * (xyxy[2] - xyxy[0]), zoom * (xyxy[3] - xyxy[1]))
     const visible = clip(whole, SIZE)
-    return area(visible) < 0.4 * area(whole) || hides(...centre) ? [] : {class: name, xyxy: visible, score: 0.9, fruit}
+    const isSeen = area(visible) >= 0.4 * area(whole) && !hides(...centre)
+    return isSeen ? {class: name, xyxy: visible, score: 0.9, fruit} : []
   })
 }
 
@@ -42,10 +45,20 @@ test('the motion of a camera that leaps a third of the frame, rolls and zooms is
   assertClose(movePoint(motion, inUnits(before)), inUnits(after), 1 / 320)
 })
 
-test("each fruit keeps one id of its own, behind leaves and in leaps of more than a berry's width", () => {
+test('before a camera that looks along the row, near and far fruit each move at their own pace', () => {
+  const [before, after] = [300, 310].map((x) => ({...at(x), ahead: 1.2}))
+  const [motion] = estimateMotions(...[before, after].map((pose) => textureOf(viewOf(scene, pose, SIZE))), STILL)
+  for (const x of [230, 320, 600]) {
+    const inUnits = (pose) => project([x, 80], pose, SIZE).map((value) => value / 320)
+    assertClose(movePoint(motion, inUnits(before)), inUnits(after), 1.5 / 320)
+  }
+})
+
+test("each fruit keeps one id of its own, behind leaves, in leaps of more than a berry's width, and from far to near", () => {
   for (const camera of [
     {step: 0.04, shake: 0.01},
     {step: 0.14, shake: 0.05},
+    {step: 0.03, shake: 0.01, ahead: 1},
   ]) {
     const tracker = createTracker()
     const boxes = panAlong(scene, 320, {...camera, zoom: 0.1}).flatMap((pose, frame) => {
