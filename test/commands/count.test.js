@@ -41,7 +41,7 @@ const crossing =
   (frame) => {
     const [step, {width}] = [frame - start, photo('any.mp4', [])]
     const x = ((step + 0.5) / frames) * width
-    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 50, x + 0.1, 51]}) : []
+    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 0, x + 0.1, 2]}) : []
   }
 const totalOf = async (length, ...fruit) =>
   (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
@@ -61,6 +61,12 @@ test('before a camera that drives ahead, a fruit counts that is found only from 
   const small = nearing(2, 'ripe', (frame) => frame >= 72)
   const flicker = nearing(3, 'unripe', (frame) => frame % 9 === 0)
   assert.equal(await totalOf(80, large, small, flicker), {ripe: 2, unripe: 0})
+})
+
+test('a fruit that slides out of the picture is not taken for a camera that backs away', async () => {
+  const leaving = (frame) => box('ripe', {id: 1, xyxy: [0, 30, Math.max(4, 40 - 4 * frame), 60]})
+  const flicker = (frame) => (frame < 4 ? box('unripe', {id: 2, xyxy: [70, 70, 80, 80]}) : [])
+  assert.equal(await totalOf(60, leaving, flicker), {ripe: 1, unripe: 0})
 })
 
 test('a fruit counts that is picked early before a still camera, or that the camera passes twice', async () => {

@@ -100,6 +100,15 @@ test('without ffmpeg, a video says how to install it', () => {
   )
 })
 
+videoTest('a large video of small fruit gets one warning, unless tiles were chosen or declined', async () => {
+  const cwd = scratchFolder()
+  await colourVideo(join(cwd, 'far.mp4'), 12, ['-vf', 'pad=1280:720'])
+  await colourVideo(join(cwd, 'near.mp4'), 12, ['-vf', 'scale=1280:720'])
+  const warned = (...args) =>
+    strawberry(['detect', '.', '--model', model, ...args], {cwd}).stderr.match(/\S+(?= is so small)/g)
+  assert.equal([warned(), warned('--no-tile')], [['far.mp4'], null])
+})
+
 test('--raw answers each frame before the next is sent, and a part of one with an error', async () => {
   const child = spawn(process.execPath, [PROGRAM, 'detect', '--raw', 'bgr24:256x144', '--jsonl', '--model', model])
   const closed = once(child, 'close')

@@ -6,8 +6,6 @@ interface Sighting {
   frame: number
   /** The box's centre, as shares of the frame, and the logarithm of its size, which grows as the camera comes closer. */
   place: [x: number, y: number, nearness: number]
-  /** By the frame's edge, so that the box moves and grows otherwise than the fruit. */
-  isCut: boolean
 }
 
 interface Track {
@@ -39,8 +37,9 @@ const AXES = [0, 1, 2]
 
 function sightingOf(xyxy: Xyxy, size: Size, frame: number): Sighting {
   const [x, y] = centreOf(xyxy)
-  const isCut = isCutAlong(0, xyxy, size) || isCutAlong(1, xyxy, size)
-  return {frame, place: [x / size.width, y / size.height, Math.log1p(area(xyxy)) / 2], isCut}
+  // A box at the frame's edge grows as its fruit comes in, which says nothing of its distance.
+  const nearness = isCutAlong(0, xyxy, size) || isCutAlong(1, xyxy, size) ? Number.NaN : Math.log1p(area(xyxy)) / 2
+  return {frame, place: [x / size.width, y / size.height, nearness]}
 }
 
 /** How far the scene has moved along an axis by each frame. A step that no fruit shows is the mean of the known ones around it. */
@@ -56,6 +55,7 @@ function pathOf(steps: number[]): Float64Array {
 
 function isOftenFound({first, last, count}: Track, paths: Float64Array[]): boolean {
   function isInView({frame: seen, place: [x, y]}: Sighting, frame: number): boolean {
+    if (!(frame in paths[0])) return false
     const [across, down, nearer] = paths.map((path) => path[frame] - path[seen])
     return Math.abs(x + across - 0.5) <= 0.5 && Math.abs(y + down - 0.5) <= 0.5 && nearer >= Math.log(TOO_FAR)
   }
@@ -78,12 +78,12 @@ export function createSightings(): Sightings {
       for (const {id, xyxy} of boxes) {
         const [before, last] = [tracks.get(id), sightingOf(xyxy, size, frame)]
         const {first = last, count = 0, longestRun = 0} = before ?? {}
-        if (before?.last.frame === frame - 1 && !last.isCut && !before.last.isCut)
+        if (before?.last.frame === frame - 1)
           for (const axis of AXES) moves[axis].push(last.place[axis] - before.last.place[axis])
         const run = before && frame - before.last.frame <= 2 ? before.run + 1 : 1
         tracks.set(id, {id, first, last, count: count + 1, run, longestRun: Math.max(longestRun, run)})
       }
-      for (const axis of AXES) steps[axis].push(quantile(moves[axis], 0.5) ?? Number.NaN)
+      for (const axis of AXES) steps[axis].push(quantile(moves[axis].filter(Number.isFinite), 0.5) ?? Number.NaN)
     },
     fruit(least) {
       const [all, paths] = [[...tracks.values()], steps.map(pathOf)]

@@ -1,7 +1,7 @@
 // Detection on the frames of a video, a camera or a stream.
 import type {Box, ImageEntry} from '../documents/manifest.js'
 import {InputError} from '../errors.js'
-import {rounded, scaleBox} from '../geometry/box.js'
+import {rounded, type Size, scaleBox} from '../geometry/box.js'
 import {type Reporter, silent} from '../reporter.js'
 import {gradeBoxes, gradedClasses} from '../ripeness/stages.js'
 import {createTracker} from '../track/tracker.js'
@@ -15,10 +15,13 @@ import {createRecorder} from '../video/record.js'
 import {classesOf, type Detector} from './detector.js'
 import {ModelError} from './model-error.js'
 import {detectStream} from './stream.js'
+import {isFruitSmall, isLarge} from './zoom.js'
 
 /** Frames are decoded at least this large to be drawn on or graded, and to be tiled. */
 const SIDE_TO_SHOW = 1280
 const SIDE_TO_TILE = 8192
+/** Frames with small fruit must outnumber those with larger by so many, before tiles are suggested. */
+const SMALL_FRUIT_LEAD = 5
 
 export type VideoSource = {file: string} | {live: string} | {raw: RawFormat; stream: AsyncIterable<Uint8Array>}
 
@@ -26,6 +29,8 @@ export interface VideoOptions {
   /** True by default. */
   track?: boolean
   stages?: boolean
+  /** What the user chose, if anything. */
+  tile?: boolean
   /** A file for the video with its boxes. */
   picture?: string
   /** Ends a live source. */
@@ -53,6 +58,18 @@ async function* oneByOne(detector: Detector, frames: AsyncIterable<Frame>) {
   for await (const shot of frames) yield {shot, detection: await detector.detect(shot.photo)}
 }
 
+/** Videos are not tiled unasked, so the user is told, once, where a photo would have been. */
+function smallFruitWatch(path: string, size: number, reporter: Reporter) {
+  let lead = 0
+  return (boxes: Box[], frame: Size) => {
+    if (lead === SMALL_FRUIT_LEAD || boxes.length === 0 || !isLarge(frame, size)) return
+    const scored = boxes.map(({xyxy, score = 1}) => ({xyxy, score}))
+    lead += isFruitSmall(scored, frame, {size, evidence: 0}) ? 1 : -1
+    if (lead === SMALL_FRUIT_LEAD)
+      reporter.warn(`the fruit in ${path} is so small that some is likely missed. --tile finds it, but is slower.`)
+  }
+}
+
 /** An entry like `entry` for each frame. If the source fails, one with `error` comes last. */
 export async function* detectVideo(
   detector: Detector,
@@ -67,6 +84,7 @@ export async function* detectVideo(
   const tracker = track ? createTracker() : undefined
   const {path, split, group} = entry
   const video = {path, ...(split && {split}), ...(group && {group})}
+  const watch = options.tile === undefined && !tile ? smallFruitWatch(path, modelSize, reporter) : undefined
   let fault: string | undefined
   const keepFault = (error: unknown) => {
     if (!(error instanceof InputError) || error instanceof ModelError) throw error
@@ -97,6 +115,7 @@ export async function* detectVideo(
         let boxes = (detection?.boxes ?? []).map(
           (box): Box => ({...box, xyxy: rounded(scaleBox(box.xyxy, photo, size))}),
         )
+        watch?.(boxes, size)
         if (stages) boxes = gradeBoxes(photo, boxes, classes, size)
         if (tracker) boxes = tracker.track(photo, boxes, size)
         yield {...video, frame, time, ...size, ...(taken && {taken}), boxes}

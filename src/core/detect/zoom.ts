@@ -20,6 +20,8 @@ const MOST_ZOOM = 16
 /** How much closer to look when nothing is found. */
 const BLIND_STEP = 3
 
+type Scored = Pick<Candidate, 'xyxy' | 'score'>
+
 export interface Tiling {
   /** The network's input, and so the side of a tile. */
   size: number
@@ -35,13 +37,13 @@ export function isLarge({width, height}: Size, size: number): boolean {
 }
 
 /** The median size of the fruit, when the photo is scaled to `longSide`. Likelier boxes weigh more. */
-function typicalSize(found: Candidate[], photo: Size, longSide: number, evidence: number): number | undefined {
+function typicalSize(found: Scored[], photo: Size, longSide: number, evidence: number): number | undefined {
   const scale = longSide / Math.max(photo.width, photo.height)
   const likely = found.filter(({score}) => score >= evidence)
   return weightedMedian(likely.map(({xyxy, score}) => ({value: scale * Math.sqrt(area(xyxy)), weight: score})))
 }
 
-export function isFruitSmall(found: Candidate[], photo: Size, {size, evidence}: Omit<Tiling, 'find'>): boolean {
+export function isFruitSmall(found: Scored[], photo: Size, {size, evidence}: Omit<Tiling, 'find'>): boolean {
   return (typicalSize(found, photo, size, evidence) ?? Infinity) < smallFruit(size)
 }
 

@@ -1,4 +1,4 @@
-// Finding a warp from the moves of points, of which many are wrong.
+// Finding a warp from the moves of points, of which many are wrong. Lengths are in a texture's fine pixels.
 import {Matrix, solve} from 'ml-matrix'
 import {distanceBetween, type Point} from '../geometry/box.js'
 import {mean} from '../statistics.js'
@@ -9,18 +9,27 @@ export interface Move {
   to: Point
 }
 
+interface Consensus {
+  motion: Warp
+  followers: Move[]
+}
+
 /** Between two frames a camera zooms and rolls by less than this share. */
 const MOST_CHANGE = 0.25
-/** Perspective is believed only from so many moves, and if it leaves at most this share of their error. */
+/** Perspective is believed only from so many moves, and if it leaves at most this share of their error, less the noise. */
 const LEAST_FOR_PERSPECTIVE = 6
 const ERROR_LEFT = 0.75
+const NOISE = 0.05
 const MOST_ROUNDS = 5
-/** How firmly shear and perspective are held at none, where the moves leave them open. For moves in a texture's pixels. */
+/** The tolerance is first divided by each of these, and that fit stands if it still has many followers. */
+const STRICTNESS = [6, 2.5]
+const MANY = {count: 8, share: 0.3}
+/** How firmly shear and perspective are held at none, where the moves leave them open. */
 const SHEAR_HELD = 1
 const PERSPECTIVE_HELD = 100
 
 const errorOf = (warp: Warp, {from, to}: Move) => distanceBetween(movePoint(warp, from), to)
-const followersOf = (warp: Warp, moves: Move[], tolerance: number) =>
+export const followersOf = (warp: Warp, moves: Move[], tolerance: number) =>
   moves.filter((move) => errorOf(warp, move) < tolerance)
 
 /** A pan, a roll and a zoom, by least squares. */
@@ -78,8 +87,7 @@ function widened(followers: Move[], moves: Move[], tolerance: number): Move[] {
   }
 }
 
-/** The warp that most of the moves follow to within `tolerance`, and those moves. */
-export function consensus(moves: Move[], tolerance: number): {motion: Warp; followers: Move[]} {
+function consensusWithin(moves: Move[], tolerance: number): Consensus {
   const followers = mostFollowedSimilarity(moves, tolerance)
   const plain = {motion: followers.length > 1 ? fitSimilarity(followers) : STILL, followers}
   const wide = followers.length < LEAST_FOR_PERSPECTIVE ? [] : widened(followers, moves, tolerance)
@@ -87,5 +95,14 @@ export function consensus(moves: Move[], tolerance: number): {motion: Warp; foll
   const motion = fitPerspective(wide)
   const meanError = (warp: Warp) => mean(wide.map((move) => errorOf(warp, move)))
   // Perspective that only fits noise would throw off the fruit outside the picture.
-  return meanError(motion) < ERROR_LEFT * meanError(fitSimilarity(wide)) ? {motion, followers: wide} : plain
+  return meanError(motion) < ERROR_LEFT * meanError(fitSimilarity(wide)) - NOISE ? {motion, followers: wide} : plain
+}
+
+/** The warp that many of the moves follow most closely. A loose fit would blend a slow leaf with the scene behind it. */
+export function consensus(moves: Move[], tolerance: number): Consensus {
+  for (const strictness of STRICTNESS) {
+    const strict = consensusWithin(moves, tolerance / strictness)
+    if (strict.followers.length >= Math.max(MANY.count, MANY.share * moves.length)) return strict
+  }
+  return consensusWithin(moves, tolerance)
 }

@@ -67,7 +67,7 @@ export function fittestMotion(motions: Warp[], seen: Xyxy[], found: Xyxy[], fram
     )
     return pairs.reduce((sum, pair) => sum + pair.likeness, 0)
   })
-  return motions[fits.findIndex((fit) => fit >= 0.85 * Math.max(...fits))]
+  return motions[fits.findIndex((fit) => fit >= 0.97 * Math.max(...fits))]
 }
 
 /** The shift that lays the pattern of the expected fruit clearly better on the found, for when the picture misleads. */

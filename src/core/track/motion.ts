@@ -1,7 +1,7 @@
 // The camera's motion between two frames: a search of every shift at a coarse size, then patches matched around it.
 import type {Point} from '../geometry/box.js'
 import {variance} from '../statistics.js'
-import {consensus, type Move} from './consensus.js'
+import {consensus, followersOf, type Move} from './consensus.js'
 import {COARSENESS, FINE_SIDE, type Plane, type Texture} from './texture.js'
 import {inUnits, movePoint, STILL, type Warp} from './warp.js'
 
@@ -17,6 +17,7 @@ const FAINTEST = 0.004
 const LEAST_CORRELATION = 0.5
 /** So many patches do not agree by chance. */
 const LEAST_SUPPORT = 5
+const TOO_FEW_TO_REFINE = 3
 
 /** The two likeliest shifts that are well apart: a passing leaf may have one, and the scene the other. */
 function coarseShifts(before: Plane, after: Plane): Point[] {
@@ -109,7 +110,7 @@ export function estimateMotions(before: Texture, after: Texture, expected: Warp)
   if (before.fine.width !== after.fine.width || before.fine.height !== after.fine.height) return []
   const found: {motion: Warp; weight: number}[] = []
   /** Whether most of the frame follows one motion near the guess. */
-  function tryGuess(guess: Warp, support = LEAST_SUPPORT - 2): boolean {
+  function tryGuess(guess: Warp, toBeat = TOO_FEW_TO_REFINE): boolean {
     const {moves, tried} = followPatches(before.fine, after.fine, guess)
     const first = consensus(moves, TOLERANCE)
     const second = consensus(
@@ -119,10 +120,10 @@ export function estimateMotions(before: Texture, after: Texture, expected: Warp)
     for (const {motion, followers} of [first, second]) {
       if (followers.length >= LEAST_SUPPORT) found.push({motion, weight: weightOf(followers)})
     }
-    const count = first.followers.length
+    const count = followersOf(first.motion, moves, TOLERANCE).length
     if (count >= Math.max(2 * LEAST_SUPPORT, 0.6 * tried)) return true
     // A motion that holds in a part of the frame is a better guess for the rest.
-    return count > support && tryGuess(first.motion, count)
+    return count > toBeat && tryGuess(first.motion, count)
   }
   if (!tryGuess(inUnits(expected, FINE_SIDE))) {
     coarseShifts(before.coarse, after.coarse).some(([dx, dy]) => tryGuess({...STILL, dx, dy}))

@@ -11,8 +11,8 @@ import {inUnits, moveBox, STILL, type Warp} from './warp.js'
 /** Frames for which an unseen fruit's place is kept: behind a leaf, or out of the picture. */
 const MEMORY = 300
 const RECENT = 5
-/** A fruit that has grown to so many times the frame has passed the camera. */
-const PASSED = 4
+/** A fruit that has grown to so many times the frame's area has passed the camera. */
+const MOST_FRAMES_FILLED = 4
 /** The likeness that a box needs to join a track, and the same when the camera's motion was lost since the last one. */
 const LEAST_LIKENESS = 0.12
 const LEAST_WHEN_ADRIFT = 0.4
@@ -110,7 +110,7 @@ export function createTracker(): Tracker {
   return {
     track(pixels, boxes, size = pixels) {
       frame++
-      const largest = PASSED * size.width * size.height
+      const largest = MOST_FRAMES_FILLED * size.width * size.height
       tracks = tracks.filter(({lastSeen, xyxy}) => frame - lastSeen <= MEMORY && area(xyxy) < largest)
       const texture = textureOf(pixels)
       const found = boxes.map(({xyxy}) => xyxy)

@@ -34,10 +34,16 @@ const SCALING = 'bilinear+full_chroma_int+accurate_rnd'
 /** A file with faults that ends this many seconds before its stated end was cut short. */
 const SHORTFALL = 0.5
 
-function filtersFor({longSide, isHdr}: Decoding): string {
+function toSrgb({isHdr, wideGamut}: Decoding, hasZimg: boolean): string[] {
+  if (isHdr) return ['format=yuv444p10le', ...TONE_MAPPING]
+  return wideGamut && hasZimg ? ['format=gbrp', `zscale=tin=bt709:t=bt709:pin=${wideGamut}:p=bt709`, 'format=gbrp'] : []
+}
+
+function filtersFor(decoding: Decoding, hasZimg: boolean): string {
+  const {longSide, isInterlaced} = decoding
   const long = `min(${longSide},max(iw,ih))`
   const scale = `scale=w='max(1,round(${long}*min(1,dar)))':h='max(1,round(${long}/max(1,dar)))':flags=${SCALING}`
-  return [...STAMP_FILTERS, scale, ...(isHdr ? ['format=yuv444p10le', ...TONE_MAPPING] : [])].join(',')
+  return [...STAMP_FILTERS, ...(isInterlaced ? ['yadif'] : []), scale, ...toSrgb(decoding, hasZimg)].join(',')
 }
 
 /** Each is a PPM file: "P6\n640 360\n255\n", then the pixels. */
@@ -69,7 +75,7 @@ export async function* decodeFrames(
   if (signal?.aborted) return
   const {child, succeeded, stop} = start('ffmpeg', [
     ...['-nostdin', ...LOG_OPTIONS, '-filter_threads', '1', '-threads', String(threads ?? 0), ...input],
-    ...['-map', '0:V:0', '-map_metadata', '-1', '-vf', filtersFor(decoding), ...everyFrame],
+    ...['-map', '0:V:0', '-map_metadata', '-1', '-vf', filtersFor(decoding, hasZimg), ...everyFrame],
     ...['-c:v', 'ppm', '-pix_fmt', 'rgb24', '-threads', '1', '-f', 'image2pipe', '-flush_packets', '1', 'pipe:1'],
   ])
   signal?.addEventListener('abort', stop)

@@ -7,12 +7,17 @@ export interface VideoFacts {
   seconds?: number
   framesPerSecond?: number
   isHdr?: boolean
+  /** Its primaries, if they are wider than sRGB's. */
+  wideGamut?: string
+  isInterlaced?: boolean
   taken?: string
 }
 
 const tags = z.record(z.string(), z.string()).default({})
 const stream = z.looseObject({
   color_transfer: z.string().default(''),
+  color_primaries: z.string().default(''),
+  field_order: z.string().default(''),
   avg_frame_rate: z.string().default(''),
   duration: z.string().optional(),
 })
@@ -36,6 +41,8 @@ export async function probeVideo(path: string): Promise<VideoFacts> {
     seconds: positive(Number(video.duration ?? format.duration)),
     framesPerSecond: positive(frames / seconds),
     isHdr: ['smpte2084', 'arib-std-b67'].includes(video.color_transfer),
+    wideGamut: ['bt2020', 'smpte431', 'smpte432'].find((name) => name === video.color_primaries),
+    isInterlaced: /^[tb]{2}$/.test(video.field_order),
     taken: /^2\d{3}-\d\d-\d\dT/.test(created) ? created : undefined,
   }
 }

@@ -70,6 +70,26 @@ test("each fruit keeps one id of its own, behind leaves, in leaps of more than a
   }
 })
 
+test('a slow leaf with a texture of its own does not drag along the fruit behind it', async () => {
+  const foliage = await bed(2)
+  for (const pace of [2, 5]) {
+    const tracker = createTracker()
+    const boxes = Array.from({length: 400 / pace}, (_, frame) => pace * frame - 100).flatMap((left) => {
+      const pixels = viewOf(scene, at(300), SIZE)
+      const [start, end] = [Math.max(0, left), Math.min(320, left + 110)]
+      for (let y = 0; y < 240; y++) {
+        const row = 3 * (y * foliage.width - left)
+        foliage.data.copy(pixels.data, 3 * (y * 320 + start), row + 3 * start, row + 3 * end)
+      }
+      return tracker.track(
+        pixels,
+        seenIn(scene, at(300), (x) => x >= start && x < end),
+      )
+    })
+    assertOneIdEach(boxes)
+  }
+})
+
 test('a fruit that a leaf covers from one side keeps its id when its other side comes out', () => {
   const tracker = createTracker()
   const sides = [[100, 160], [120, 160], [145, 160], null, [100, 112], [100, 135], [100, 160]]

@@ -64,14 +64,34 @@ videoTest('a frame keeps its brightness, and each pixel its own colour, whether 
   for (const x of [32, 33]) assertClose(pixelAt(small.photo, x, 9), colourAt(2 * x), 6)
 })
 
-videoTest('HDR comes in its true colours', async () => {
+videoTest('an interlaced video comes without combed edges, frame for frame', async () => {
+  const size = {width: 64, height: 64}
+  const barAt = (left) => ({
+    data: Buffer.alloc(64 * 64 * 3).map((_, at) => (Math.abs((Math.floor(at / 3) % 64) - left - 4) < 5 ? 255 : 0)),
+  })
+  const path = await writeVideo(scratch('a.mp4'), [0, 10, 20, 30, 40, 50].map(barAt), size, [
+    ...['-vf', 'tinterlace=interleave_top', '-flags', '+ildct', '-pix_fmt', 'yuv420p'],
+  ])
+  const frames = await framesOf(path)
+  assert.equal(
+    frames.map(({time}) => time),
+    [0, 0.067, 0.133],
+  )
+  assertClose(
+    [30, 31].flatMap((y) => [24, 34].map((x) => pixelAt(frames[1].photo, x, y)[0])),
+    [255, 0, 255, 0],
+    20,
+  )
+})
+
+videoTest('HDR and wide gamuts come in their true colours', async () => {
   const colour = [190, 40, 50]
   const size = {width: 64, height: 64}
   const plain = await writeVideo(scratch('a.mkv'), [{data: Buffer.alloc(64 * 64 * 3, Buffer.from(colour))}], size, [
     '-c:v',
     'png',
   ])
-  for (const transfer of ['smpte2084', 'arib-std-b67']) {
+  for (const transfer of ['smpte2084', 'arib-std-b67', 'bt709']) {
     const hdr = scratch('hdr.mkv')
     const conversion = `format=gbrp,zscale=tin=bt709:pin=bt709:t=${transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203,format=yuv420p10le`
     const tags = ['-color_trc', transfer, '-color_primaries', 'bt2020', '-colorspace', 'bt2020nc']
