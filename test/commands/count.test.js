@@ -47,7 +47,11 @@ const totalOf = async (length, ...fruit) =>
   (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
 
 test('what counts does not depend on the pace, which may change within a video', async () => {
-  const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)]
+  const flicker = crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)
+  const lingering = [
+    crossing(1, 'ripe', 0, 150),
+    (frame) => [flicker(frame)].flat().map((each) => ({...each, score: 0.3})),
+  ]
   const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 150, 6, (step) => step % 3 === 0)]
   assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
 })
@@ -73,6 +77,13 @@ test('a fruit counts that is picked early before a still camera, or that the cam
   const standing = (id, until) => (frame) => (frame < until && frame % 8 > 0 ? box('ripe', {id}) : [])
   assert.equal(await totalOf(200, standing(1, 200), standing(2, 25)), {ripe: 2, unripe: 0})
   assert.equal(await totalOf(200, crossing(1, 'ripe', 0, 8), crossing(1, 'ripe', 190, 8)), {ripe: 1, unripe: 0})
+})
+
+test('what is found for a short while counts only if it scores well above the threshold', async () => {
+  const brief = (frame) => (frame < 20 ? [box('ripe', {id: 2, score: 0.8}), box('unripe', {id: 3, score: 0.6})] : [])
+  const images = framesOf('a.mp4', 200, (frame) => [box('ripe', {id: 1}), ...brief(frame)])
+  const predicted = {model: 'a.onnx', confidence: 0.5, size: 640, nmsIou: 0.5, nmsPerClass: false}
+  assert.equal((await count(manifest(images, {predicted}))).total, {ripe: 2, unripe: 0})
 })
 
 test('in tracked photos that barely overlap, a fruit that is seen once counts, in its first photo', async () => {

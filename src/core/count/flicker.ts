@@ -13,22 +13,27 @@ interface Track {
   first: Sighting
   last: Sighting
   count: number
-  /** Sightings with at most one frame between each and the next: the latest such run, and the longest. */
-  run: number
-  longestRun: number
+  /** The sightings whose score leaves no doubt. */
+  sure: number
+}
+
+export interface TrackedBox {
+  id: number
+  xyxy: Xyxy
+  score: number
 }
 
 export interface Sightings {
   /** The next frame's tracked boxes. */
-  add(boxes: {id: number; xyxy: Xyxy}[], size: Size): void
+  add(boxes: TrackedBox[], size: Size): void
   /** The ids that are fruit, of those that were seen at least `least` times. */
   fruit(least: number): number[]
 }
 
-/** Any one of these makes a fruit: a share of its frames in view, a share of the typical fruit's sightings, or a run. */
+/** Any one of these makes a fruit: a share of its frames in view, a share of the typical fruit's sightings, or many sure ones. */
 const SHARE_IN_VIEW = 1 / 3
 const SHARE_OF_TYPICAL = 0.5
-const ENOUGH_RUN = 12
+const ENOUGH_SURE = 12
 /** At this share of the size at which it was found, a fruit is too far away to count as in view. */
 const TOO_FAR = 0.7
 const NEAR_STEPS = 5
@@ -66,8 +71,10 @@ function isOftenFound({first, last, count}: Track, paths: Float64Array[]): boole
   return count > 1 && spare >= 0
 }
 
-/** Of one video, or one sequence of photos. */
-export function createSightings(): Sightings {
+/** Of one video, or one sequence of photos, whose boxes score `threshold` or more. */
+export function createSightings(threshold: number): Sightings {
+  // A slow camera gives many sightings even of what barely passes.
+  const sureScore = (threshold + 1) / 2
   const tracks = new Map<number, Track>()
   // Bare numbers, as a day of video has millions. A step that no fruit shows is NaN.
   const steps: number[][] = AXES.map(() => [])
@@ -75,13 +82,12 @@ export function createSightings(): Sightings {
     add(boxes, size) {
       const frame = steps[0].length
       const moves: number[][] = AXES.map(() => [])
-      for (const {id, xyxy} of boxes) {
+      for (const {id, xyxy, score} of boxes) {
         const [before, last] = [tracks.get(id), sightingOf(xyxy, size, frame)]
-        const {first = last, count = 0, longestRun = 0} = before ?? {}
+        const {first = last, count = 0, sure = 0} = before ?? {}
         if (before?.last.frame === frame - 1)
           for (const axis of AXES) moves[axis].push(last.place[axis] - before.last.place[axis])
-        const run = before && frame - before.last.frame <= 2 ? before.run + 1 : 1
-        tracks.set(id, {id, first, last, count: count + 1, run, longestRun: Math.max(longestRun, run)})
+        tracks.set(id, {id, first, last, count: count + 1, sure: sure + Number(score >= sureScore)})
       }
       for (const axis of AXES) steps[axis].push(quantile(moves[axis].filter(Number.isFinite), 0.5) ?? Number.NaN)
     },
@@ -90,7 +96,7 @@ export function createSightings(): Sightings {
       // The typical fruit is that of the median box. It stands in where photos barely overlap, and show no path.
       const typical = weightedMedian(all.map(({count}) => ({value: count, weight: count}))) ?? 1
       const isFruit = (track: Track) =>
-        track.count >= SHARE_OF_TYPICAL * typical || track.longestRun >= ENOUGH_RUN || isOftenFound(track, paths)
+        track.count >= SHARE_OF_TYPICAL * typical || track.sure >= ENOUGH_SURE || isOftenFound(track, paths)
       return all.filter((track) => track.count >= least && isFruit(track)).map(({id}) => id)
     },
   }

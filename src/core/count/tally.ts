@@ -2,9 +2,8 @@
 
 import {type ImageEntry, type Manifest, photoPath} from '../documents/manifest.js'
 import {InputError} from '../errors.js'
-import type {Xyxy} from '../geometry/box.js'
 import {sequenceOf} from '../track/sequence.js'
-import {createSightings, type Sightings} from './flicker.js'
+import {createSightings, type Sightings, type TrackedBox} from './flicker.js'
 
 /** A photo or a video. */
 export interface Item {
@@ -24,7 +23,8 @@ interface Sequence {
 
 const add = ({counts}: Item, name: string) => counts.set(name, (counts.get(name) ?? 0) + 1)
 
-export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number) {
+export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, confidence: number) {
+  const threshold = Math.max(confidence, manifest.predicted?.confidence ?? 0)
   const items = new Map<string, Item>()
   const sequences = new Map<string, Sequence>()
   const framesIn = (sequence: string) => items.get(sequence)?.frames ?? 0
@@ -45,9 +45,12 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
       const item = itemOf(image)
       if (!image.boxes) item.error ??= image.error ?? `${image.path} has no boxes`
       else if (image.frame !== undefined) item.frames = (item.frames ?? 0) + 1
-      const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {sightings: createSightings(), tracks: new Map()}
+      const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {
+        sightings: createSightings(threshold),
+        tracks: new Map(),
+      }
       sequences.set(sequenceOf(image), sequence)
-      const tracked: {id: number; xyxy: Xyxy}[] = []
+      const tracked: TrackedBox[] = []
       for (const {class: name, xyxy, id, ignore, score = 1} of image.boxes ?? []) {
         if (ignore || score < confidence) continue
         if (id === undefined && image.frame !== undefined) {
@@ -59,7 +62,7 @@ export function createTally(manifest: Pick<Manifest, 'root'>, confidence: number
           add(item, name)
           continue
         }
-        tracked.push({id, xyxy})
+        tracked.push({id, xyxy, score})
         sequence.tracks.set(id, {class: name, firstIn: sequence.tracks.get(id)?.firstIn ?? item})
       }
       sequence.sightings.add(tracked, image)

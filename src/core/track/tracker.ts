@@ -17,8 +17,8 @@ const MOST_FRAMES_FILLED = 4
 const LEAST_LIKENESS = 0.12
 const LEAST_WHEN_ADRIFT = 0.4
 const SAME_PLACE = 0.5
-/** The share of a fruit's hidden length that is still believed a frame later. */
-const HIDDEN_KEPT = 0.9
+/** The share of a fruit's hidden length that is still believed a frame later. A slow leaf takes dozens to pass. */
+const HIDDEN_KEPT = 0.98
 /** Frames for which a lost camera is sought in the last frame before it was lost. */
 const LONGEST_BLACKOUT = 45
 

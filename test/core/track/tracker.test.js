@@ -90,13 +90,16 @@ test('a slow leaf with a texture of its own does not drag along the fruit behind
   }
 })
 
-test('a fruit that a leaf covers from one side keeps its id when its other side comes out', () => {
-  const tracker = createTracker()
-  const sides = [[100, 160], [120, 160], [145, 160], null, [100, 112], [100, 135], [100, 160]]
-  const boxes = sides.flatMap((each) =>
-    tracker.track(viewOf(scene, at(300), SIZE), each ? [{class: 'ripe', xyxy: [each[0], 100, each[1], 150]}] : []),
-  )
-  assert.equal([...new Set(boxes.map(({id}) => id))], [1])
+test('a fruit that a leaf covers from one side, however slowly, keeps its id when its other side comes out', () => {
+  for (const pace of [20, 2]) {
+    const tracker = createTracker()
+    const covered = Array.from({length: 40 / pace}, (_, frame) => [100 + pace * frame, 160])
+    const sides = [...covered, [145, 160], null, [100, 120], [100, 135], [100, 160]]
+    const boxes = sides.flatMap((each) =>
+      tracker.track(viewOf(scene, at(300), SIZE), each ? [{class: 'ripe', xyxy: [each[0], 100, each[1], 150]}] : []),
+    )
+    assert.equal([...new Set(boxes.map(({id}) => id))], [1])
+  }
 })
 
 test('ids outlast a covered lens, and a look away and back', () => {
