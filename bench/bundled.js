@@ -2,7 +2,8 @@
 import {join} from 'node:path'
 import sharp from 'sharp'
 import {table} from '#cli/table.js'
-import {area, clamp, iou} from '#core/geometry/box.js'
+import {area, clamp, iou, scaleBox} from '#core/geometry/box.js'
+import {readPixels, scaledToLongSide} from '#core/image/photo.js'
 import {asInput, buildDataset, evaluate, loadDetector, loadSource} from '#core/index.js'
 
 const [data, model = 'berry'] = process.argv.slice(2)
@@ -44,20 +45,36 @@ async function isFound(detector, image, pixels) {
   return boxes.some((box) => iou(box.xyxy, truth) >= 0.5)
 }
 
+/** How many of the photo's fruit are found, when the camera moves sideways by this many pixels of the model's size while it is taken. */
+async function foundInBlur(detector, image, pixels) {
+  const size = scaledToLongSide(image, SIDE)
+  const {data} = await readPixels(join(luke.root, image.path), size)
+  const width = Math.max(3, pixels)
+  const line = Array.from({length: width}, (_, at) => Number(Math.abs(at - (width >> 1)) < pixels / 2))
+  const kernel = [0, 1, 0].flatMap((weight) => line.map((value) => weight * value))
+  const smeared = sharp(data, {raw: {...size, channels: 3}}).convolve({width, height: 3, kernel})
+  const {boxes} = await detector.detect({...size, data: await smeared.raw().toBuffer()})
+  return image.boxes.filter(({xyxy}) => boxes.some((box) => iou(box.xyxy, scaleBox(xyxy, image, size)) >= 0.5)).length
+}
+
 const detector = await loadDetector(model)
 const photos = luke.images.filter(({split, boxes}) => split === 'test' && boxes.length > 0)
-const lengths = [10, 15, 20, 40, 100, 200, 350, 500]
-const shares = []
-for (const pixels of lengths) {
-  let found = 0
-  for (const image of photos) found += await isFound(detector, image, pixels)
-  shares.push(`${Math.round((100 * found) / photos.length)}%`)
+for (const [title, lengths, foundIn, total] of [
+  ['fruit, px', [10, 15, 20, 40, 100, 200, 350, 500], isFound, photos.length],
+  ['blur, px', [1, 5, 9, 15], foundInBlur, photos.flatMap(({boxes}) => boxes).length],
+]) {
+  const shares = []
+  for (const pixels of lengths) {
+    let found = 0
+    for (const image of photos) found += await foundIn(detector, image, pixels)
+    shares.push(`${Math.round((100 * found) / total)}%`)
+  }
+  console.log(
+    `\n${table([
+      [title, ...lengths.map(String)],
+      ['found', ...shares],
+    ])}`,
+  )
 }
 await detector.release()
-console.log(
-  `\n${table([
-    ['fruit, px', ...lengths.map(String)],
-    ['found', ...shares],
-  ])}`,
-)
 process.exitCode = scores[0].map50 >= 0.76 ? 0 : 1
