@@ -12,7 +12,7 @@ import {silent} from '../reporter.js'
 import {settleClasses} from '../track/sequence.js'
 import type {Tracker} from '../track/tracker.js'
 import {counted} from '../wording.js'
-import {classesOf, createDetector, type DetectOptions, type Detector, loadDetector} from './detector.js'
+import {classesOf, type DetectOptions, type Detector, loadDetector} from './detector.js'
 import {detectPhotoEntries} from './photos.js'
 import {type Plan, type PlanOptions, planDetection} from './plan.js'
 
@@ -48,9 +48,7 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
       if ('video' in batch) {
         const {detectVideo} = await import('./videos.js')
         const source = live ?? {file: photoPath(media, batch.video)}
-        // Tiles would cost a video its frame rate, so they must be asked for.
-        const untiled = createDetector(detector.network, {tile: false, ...detector.settings, reporter})
-        yield* detectVideo(untiled, source, batch.video, {...options, picture: pictures?.get(batch.video.path)})
+        yield* detectVideo(detector, source, batch.video, {...options, picture: pictures?.get(batch.video.path)})
         reporter.progress('Detecting', ++done, media.images.length)
         continue
       }

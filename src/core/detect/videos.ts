@@ -12,7 +12,7 @@ import {liveFrames} from '../video/live.js'
 import {probeVideo, type VideoFacts} from '../video/probe.js'
 import {type RawFormat, rawFrames} from '../video/raw.js'
 import {createRecorder} from '../video/record.js'
-import {classesOf, type Detector} from './detector.js'
+import {classesOf, createDetector, type Detector} from './detector.js'
 import {ModelError} from './model-error.js'
 import {detectStream} from './stream.js'
 import {isFruitSmall, isLarge} from './zoom.js'
@@ -29,8 +29,6 @@ export interface VideoOptions {
   /** True by default. */
   track?: boolean
   stages?: boolean
-  /** What the user chose, if anything. */
-  tile?: boolean
   /** A file for the video with its boxes. */
   picture?: string
   /** Ends a live source. */
@@ -72,19 +70,21 @@ function smallFruitWatch(path: string, size: number, reporter: Reporter) {
 
 /** An entry like `entry` for each frame. If the source fails, one with `error` comes last. */
 export async function* detectVideo(
-  detector: Detector,
+  {network, settings}: Detector,
   source: VideoSource,
   entry: ImageEntry,
   options: VideoOptions = {},
 ): AsyncGenerator<ImageEntry> {
   const {track = true, stages, picture, reporter = silent} = options
-  const {size: modelSize, tile} = detector.settings
+  const {size: modelSize, tile} = settings
+  // Tiles would cost a video its frame rate, so they must be asked for.
+  const detector = createDetector(network, {tile: false, ...settings, reporter})
   const longSide = tile ? SIDE_TO_TILE : Math.max(modelSize, stages || picture ? SIDE_TO_SHOW : 0)
   const classes = classesOf(detector)
   const tracker = track ? createTracker() : undefined
   const {path, split, group} = entry
   const video = {path, ...(split && {split}), ...(group && {group})}
-  const watch = options.tile === undefined && !tile ? smallFruitWatch(path, modelSize, reporter) : undefined
+  const watch = tile === undefined ? smallFruitWatch(path, modelSize, reporter) : undefined
   let fault: string | undefined
   const keepFault = (error: unknown) => {
     if (!(error instanceof InputError) || error instanceof ModelError) throw error
