@@ -37,21 +37,17 @@ test('a tracked fruit counts once in its video, by its last vote, and a flicker 
 
 /** A fruit that crosses the frame in `frames` frames from `start`, and is found in those that `isFound` picks. */
 const crossing =
-  (id, name, start, frames, isFound = () => true) =>
+  (id, name, start, frames, isFound = () => true, score = 0.9) =>
   (frame) => {
     const [step, {width}] = [frame - start, photo('any.mp4', [])]
     const x = ((step + 0.5) / frames) * width
-    return step >= 0 && step < frames && isFound(step) ? box(name, {id, xyxy: [x - 0.1, 0, x + 0.1, 2]}) : []
+    return step >= 0 && step < frames && isFound(step) ? box(name, {id, score, xyxy: [x - 0.1, 0, x + 0.1, 2]}) : []
   }
 const totalOf = async (length, ...fruit) =>
   (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
 
 test('what counts does not depend on the pace, which may change within a video', async () => {
-  const flicker = crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0)
-  const lingering = [
-    crossing(1, 'ripe', 0, 150),
-    (frame) => [flicker(frame)].flat().map((each) => ({...each, score: 0.3})),
-  ]
+  const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0, 0.3)]
   const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 150, 6, (step) => step % 3 === 0)]
   assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
 })

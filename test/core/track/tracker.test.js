@@ -38,20 +38,23 @@ function assertOneIdEach(boxes) {
   assert.equal([distinct(({id}) => id), distinct(({id, fruit}) => `${id} ${fruit}`)], [fruit, fruit])
 }
 
-test('the motion of a camera that leaps a third of the frame, rolls and zooms is found', () => {
-  const [before, after] = [at(300), {x: 405, y: 135, width: 305, roll: 0.03}]
+/** The motion that is found between two poses takes each point of the scene to its place, to within so many pixels. */
+function assertFollowed(before, after, points, pixels) {
   const [motion] = estimateMotions(...[before, after].map((pose) => textureOf(viewOf(scene, pose, SIZE))), STILL)
-  const inUnits = (pose) => project([380, 100], pose, SIZE).map((value) => value / 320)
-  assertClose(movePoint(motion, inUnits(before)), inUnits(after), 1 / 320)
+  for (const point of points) {
+    const inUnits = (pose) => project(point, pose, SIZE).map((value) => value / 320)
+    assertClose(movePoint(motion, inUnits(before)), inUnits(after), pixels / 320)
+  }
+}
+
+test('the motion of a camera that leaps a third of the frame, rolls and zooms is found', () => {
+  assertFollowed(at(300), {x: 405, y: 135, width: 305, roll: 0.03}, [[380, 100]], 1)
 })
 
 test('before a camera that looks along the row, near and far fruit each move at their own pace', () => {
   const [before, after] = [300, 310].map((x) => ({...at(x), ahead: 1.2}))
-  const [motion] = estimateMotions(...[before, after].map((pose) => textureOf(viewOf(scene, pose, SIZE))), STILL)
-  for (const x of [230, 320, 600]) {
-    const inUnits = (pose) => project([x, 80], pose, SIZE).map((value) => value / 320)
-    assertClose(movePoint(motion, inUnits(before)), inUnits(after), 1.5 / 320)
-  }
+  const points = [230, 320, 600].map((x) => [x, 80])
+  assertFollowed(before, after, points, 1.5)
 })
 
 test("each fruit keeps one id of its own, behind leaves, in leaps of more than a berry's width, and from far to near", () => {
@@ -91,10 +94,13 @@ test('a slow leaf with a texture of its own does not drag along the fruit behind
 })
 
 test('a fruit that a leaf covers from one side, however slowly, keeps its id when its other side comes out', () => {
-  for (const pace of [20, 2]) {
+  for (const {pace, sliver} of [
+    {pace: 20, sliver: [100, 112]},
+    {pace: 2, sliver: [100, 120]},
+  ]) {
     const tracker = createTracker()
     const covered = Array.from({length: 40 / pace}, (_, frame) => [100 + pace * frame, 160])
-    const sides = [...covered, [145, 160], null, [100, 120], [100, 135], [100, 160]]
+    const sides = [...covered, [145, 160], null, sliver, [100, 135], [100, 160]]
     const boxes = sides.flatMap((each) =>
       tracker.track(viewOf(scene, at(300), SIZE), each ? [{class: 'ripe', xyxy: [each[0], 100, each[1], 150]}] : []),
     )
