@@ -3,7 +3,7 @@ import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {parse} from 'csv-parse/sync'
 import {table} from '#cli/table.js'
-import {ATTENTION_NAMES, BLOCK_NAMES} from '#core/model/blocks/registry.js'
+import {ATTENTION_NAMES, BLOCK_NAMES} from '#core/nn/model/blocks/registry.js'
 import {drawDataset} from '../fixtures/field.js'
 import {ours, temporaryFolder} from './programs.js'
 

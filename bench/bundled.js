@@ -2,9 +2,9 @@
 import {join} from 'node:path'
 import sharp from 'sharp'
 import {table} from '#cli/table.js'
-import {area, clamp, iou, scaleBox} from '#core/geometry/box.js'
-import {readPixels, scaledToLongSide} from '#core/image/photo.js'
+import {area, clamp, iou, scaleBox} from '#core/base/geometry/box.js'
 import {asInput, buildDataset, evaluate, loadDetector, loadSource} from '#core/index.js'
+import {readPixels, scaledToLongSide} from '#core/media/image/photo.js'
 
 const [data, model = 'berry'] = process.argv.slice(2)
 if (!data) throw new Error('Usage: node bench/bundled.js DATA [MODEL]    DATA holds luke/ and open-field/')

@@ -1,9 +1,9 @@
 // How often `compare` calls a difference real, between simulated detectors of equal quality and with one made better.
 // Usage: node bench/compare.js [TEST_SETS]
 import {table} from '#cli/table.js'
-import {compare} from '#core/compare/compare.js'
-import {seededRandom} from '#core/random.js'
-import {mean} from '#core/statistics.js'
+import {seededRandom} from '#core/base/random.js'
+import {mean} from '#core/base/statistics.js'
+import {compare} from '#core/steps/compare/compare.js'
 import {simulateLabels} from '../fixtures/simulate.js'
 import {evaluated} from '../test/support/comparing.js'
 import {piped} from '../test/support/scoring.js'

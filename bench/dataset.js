@@ -5,9 +5,9 @@ import {mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:
 import {tmpdir} from 'node:os'
 import {dirname, join} from 'node:path'
 import {table} from '#cli/table.js'
-import {WRITERS} from '#core/dataset/export/export.js'
-import {rounded} from '#core/geometry/box.js'
-import {seededRandom} from '#core/random.js'
+import {rounded} from '#core/base/geometry/box.js'
+import {seededRandom} from '#core/base/random.js'
+import {WRITERS} from '#core/steps/dataset/export/export.js'
 import {CLASSES, drawPhoto} from '../fixtures/field.js'
 import {PROGRAM} from '../test/support/cli.js'
 

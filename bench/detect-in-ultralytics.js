@@ -4,11 +4,11 @@
 import {copyFileSync} from 'node:fs'
 import {extname, join} from 'node:path'
 import {table} from '#cli/table.js'
-import {openModel} from '#core/export/open-model.js'
-import {iou} from '#core/geometry/box.js'
-import {findPhotos} from '#core/image/find.js'
-import {letterbox} from '#core/image/letterbox.js'
-import {pixelsToSharp} from '#core/image/photo.js'
+import {iou} from '#core/base/geometry/box.js'
+import {findPhotos} from '#core/media/image/find.js'
+import {letterbox} from '#core/media/image/letterbox.js'
+import {pixelsToSharp} from '#core/media/image/photo.js'
+import {openModel} from '#core/weights/export/open-model.js'
 import {ours, temporaryFolder, ultralytics} from './programs.js'
 
 const [install, model, photos, count = 30] = process.argv.slice(2)

@@ -1,11 +1,11 @@
 // The fast path's mAP against that of a plain one: every pixel decoded, then scaled, and the file's own graph fed floats.
 import {join} from 'node:path'
 import {table} from '#cli/table.js'
-import {createDetector, detectManifest, loadDetector} from '#core/detect/detector.js'
-import {gatherPhotos} from '#core/detect/gather.js'
-import {writeDocument} from '#core/documents/document.js'
-import {manifestDocument} from '#core/documents/manifest.js'
-import {readPixels} from '#core/image/photo.js'
+import {writeDocument} from '#core/base/documents/document.js'
+import {manifestDocument} from '#core/base/documents/manifest.js'
+import {readPixels} from '#core/media/image/photo.js'
+import {gatherPhotos} from '#core/steps/detect/gather.js'
+import {createDetector, detectManifest, loadDetector} from '#core/vision/detector/detector.js'
 import {ours, temporaryFolder} from './programs.js'
 
 const [model, source, split] = process.argv.slice(2)

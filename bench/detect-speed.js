@@ -3,7 +3,7 @@
 import {copyFileSync, readdirSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {table} from '#cli/table.js'
-import {findPhotos} from '#core/image/find.js'
+import {findPhotos} from '#core/media/image/find.js'
 import {ours, temporaryFolder, ultralytics} from './programs.js'
 
 const [install, peerFolder, model, smallPhotos, largePhotos, count = 1000] = process.argv.slice(2)

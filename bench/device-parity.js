@@ -4,11 +4,11 @@ import {spawnSync} from 'node:child_process'
 import {mkdtempSync} from 'node:fs'
 import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
-import {detectPhotos} from '#core/detect/detect.js'
-import {layoutOf} from '#core/model/network.js'
-import {silent} from '#core/reporter.js'
-import {loadRun} from '#core/train/run.js'
-import {resumeTraining, train} from '#core/train/train.js'
+import {silent} from '#core/base/reporter.js'
+import {layoutOf} from '#core/nn/model/network.js'
+import {detectPhotos} from '#core/steps/detect/detect.js'
+import {loadRun} from '#core/steps/train/run.js'
+import {resumeTraining, train} from '#core/steps/train/train.js'
 import {drawDataset} from '../fixtures/field.js'
 import {temporaryFolder} from './programs.js'
 
@@ -92,7 +92,7 @@ if (!rows.every(({agrees}) => agrees)) process.exitCode = 1
 
 for (const device of devices.filter((name) => name !== 'tensorflow')) {
   console.log(`Every kernel and gradient on ${device}:`)
-  const tests = fileURLToPath(new URL('../test/core/compile/kernels.test.js', import.meta.url))
+  const tests = fileURLToPath(new URL('../test/core/nn/compile/kernels.test.js', import.meta.url))
   const {status} = spawnSync(process.execPath, [tests], {stdio: 'inherit', env: {...process.env, TEST_GPU: device}})
   if (status !== 0) process.exitCode = 1
 }

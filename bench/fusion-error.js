@@ -1,11 +1,11 @@
 // How far fusing moves a checkpoint's raw head outputs, as a share of their largest value.
 // Usage: node bench/fusion-error.js MODEL PHOTO
 import {fileURLToPath} from 'node:url'
-import {readTrainable} from '#core/checkpoint/open.js'
-import {compile} from '#core/compile/compile.js'
-import {runOnce} from '#core/compile/program.js'
-import {readPixels} from '#core/image/photo.js'
-import {forward, layoutOf} from '#core/model/network.js'
+import {readPixels} from '#core/media/image/photo.js'
+import {forward, layoutOf} from '#core/nn/model/network.js'
+import {compile} from '#core/runtime/onnx/compile.js'
+import {runOnce} from '#core/runtime/onnx/program.js'
+import {readTrainable} from '#core/weights/checkpoint/open.js'
 
 export async function fusionError(model, photo) {
   const {spec, facts, weights} = await readTrainable(model)

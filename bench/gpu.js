@@ -2,7 +2,7 @@
 //   node bench/gpu.js [SIZE=640] [PHOTOS=320]
 import {spawnSync} from 'node:child_process'
 import {fileURLToPath} from 'node:url'
-import {loadRun} from '#core/train/run.js'
+import {loadRun} from '#core/steps/train/run.js'
 import {drawDataset} from '../fixtures/field.js'
 import {ours, temporaryFolder} from './programs.js'
 

@@ -2,8 +2,8 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {table} from '#cli/table.js'
-import {decodeModel} from '#core/onnx/proto.js'
-import {createSession} from '#core/onnx/session.js'
+import {decodeModel} from '#core/nn/compile/proto.js'
+import {createSession} from '#core/runtime/onnx/session.js'
 import {ours, temporaryFolder} from './programs.js'
 
 const [photos, ...models] = process.argv.slice(2)

@@ -5,8 +5,8 @@ import {writeFileSync} from 'node:fs'
 import {availableParallelism} from 'node:os'
 import {dirname, join} from 'node:path'
 import {table} from '#cli/table.js'
-import {seededRandom} from '#core/random.js'
-import {loadRun} from '#core/train/run.js'
+import {seededRandom} from '#core/base/random.js'
+import {loadRun} from '#core/steps/train/run.js'
 import {here, ours, runAside, temporaryFolder, trainUltralytics, ultralytics} from './programs.js'
 
 const [install, data, minutes = 20, kept = temporaryFolder()] = process.argv.slice(2)

@@ -6,9 +6,9 @@ import {availableParallelism, tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import pMap from 'p-map'
-import {createManifest} from '#core/documents/manifest.js'
-import {pixelsToSharp} from '#core/image/photo.js'
-import {seededRandom} from '#core/random.js'
+import {createManifest} from '#core/base/documents/manifest.js'
+import {seededRandom} from '#core/base/random.js'
+import {pixelsToSharp} from '#core/media/image/photo.js'
 
 const PROGRAM = fileURLToPath(new URL('../bin/run.js', import.meta.url))
 const CLASSES = ['ripe', 'unripe']

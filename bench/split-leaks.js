@@ -7,10 +7,10 @@ import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import pMap from 'p-map'
-import {SPLITS} from '#core/documents/manifest.js'
-import {findPhotos} from '#core/image/find.js'
-import {pixelsToSharp, readPixels} from '#core/image/photo.js'
-import {seededRandom} from '#core/random.js'
+import {SPLITS} from '#core/base/documents/manifest.js'
+import {seededRandom} from '#core/base/random.js'
+import {findPhotos} from '#core/media/image/find.js'
+import {pixelsToSharp, readPixels} from '#core/media/image/photo.js'
 
 const PROGRAM = fileURLToPath(new URL('../bin/run.js', import.meta.url))
 const RATIOS = [70, 20, 10]

@@ -2,10 +2,10 @@
 // Usage: strawberry dataset PHOTOS --stages --out graded.json
 //        node bench/stages-sheet.js graded.json sheet.png [LOWEST HIGHEST]
 import sharp from 'sharp'
-import {readDocument} from '#core/documents/document.js'
-import {manifestDocument, photoPath} from '#core/documents/manifest.js'
-import {clip} from '#core/geometry/box.js'
-import {withPhoto} from '#core/image/photo.js'
+import {readDocument} from '#core/base/documents/document.js'
+import {manifestDocument, photoPath} from '#core/base/documents/manifest.js'
+import {clip} from '#core/base/geometry/box.js'
+import {withPhoto} from '#core/media/image/photo.js'
 
 const [input, output, lowest = 0, highest = 1] = process.argv.slice(2)
 const [TILE, CAPTION, COLUMNS, MOST] = [86, 14, 14, 126]

@@ -3,11 +3,11 @@
 import {readFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import {parse} from 'csv-parse/sync'
-import {loadLabels} from '#core/dataset/load.js'
-import {readPixels} from '#core/image/photo.js'
-import {ramp} from '#core/ripeness/cells.js'
-import {stageOf} from '#core/ripeness/classes.js'
-import {gradeBoxes, STAGES} from '#core/ripeness/stages.js'
+import {readPixels} from '#core/media/image/photo.js'
+import {loadLabels} from '#core/steps/dataset/load.js'
+import {ramp} from '#core/vision/ripeness/cells.js'
+import {stageOf} from '#core/vision/ripeness/classes.js'
+import {gradeBoxes, STAGES} from '#core/vision/ripeness/stages.js'
 
 const [folder, part = 'held-out'] = process.argv.slice(2)
 

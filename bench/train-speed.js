@@ -2,9 +2,9 @@
 // Whole epochs are timed, without the first and without validation.
 import {join} from 'node:path'
 import {table} from '#cli/table.js'
-import {silent} from '#core/reporter.js'
-import {mean} from '#core/statistics.js'
-import {train} from '#core/train/train.js'
+import {silent} from '#core/base/reporter.js'
+import {mean} from '#core/base/statistics.js'
+import {train} from '#core/steps/train/train.js'
 import {ours, temporaryFolder, trainUltralytics} from './programs.js'
 
 const [install, source, epochs = 3] = process.argv.slice(2)

@@ -1,7 +1,7 @@
 // Frames a second of `detect` on a 1080p H.264 video with tracking: start-up and decoding included.
 import {join} from 'node:path'
-import {findPhotos} from '#core/image/find.js'
-import {readPixels} from '#core/image/photo.js'
+import {findPhotos} from '#core/media/image/find.js'
+import {readPixels} from '#core/media/image/photo.js'
 import {viewOf, writeVideo} from '../fixtures/film.js'
 import {ours, temporaryFolder} from './programs.js'
 

@@ -3,7 +3,7 @@
 import {mkdir, writeFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import sharp from 'sharp'
-import {seededRandom} from '#core/random.js'
+import {seededRandom} from '#core/base/random.js'
 
 const SCENES = 60
 const [WIDTH, HEIGHT] = [800, 600]

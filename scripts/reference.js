@@ -4,12 +4,12 @@ import {dirname} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {Config} from '@oclif/core'
 import {z} from 'zod'
-import {benchmarkDocument} from '#core/documents/benchmark.js'
-import {comparisonDocument} from '#core/documents/comparison.js'
-import {countsDocument} from '#core/documents/counts.js'
-import {evaluationDocument} from '#core/documents/evaluation.js'
-import {manifestDocument} from '#core/documents/manifest.js'
-import {modelDocument} from '#core/documents/model.js'
+import {benchmarkDocument} from '#core/base/documents/benchmark.js'
+import {comparisonDocument} from '#core/base/documents/comparison.js'
+import {countsDocument} from '#core/base/documents/counts.js'
+import {evaluationDocument} from '#core/base/documents/evaluation.js'
+import {manifestDocument} from '#core/base/documents/manifest.js'
+import {modelDocument} from '#core/base/documents/model.js'
 
 const ROOT = new URL('..', import.meta.url)
 const DOCUMENTS = [

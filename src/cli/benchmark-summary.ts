@@ -1,6 +1,6 @@
 import {relative} from 'node:path'
-import type {Benchmark} from '../core/documents/benchmark.js'
-import {isWithin} from '../core/files/paths.js'
+import type {Benchmark} from '../core/base/documents/benchmark.js'
+import {isWithin} from '../core/base/files/paths.js'
 import {table} from './table.js'
 
 export function summariseBenchmark({hardware: {cpu, vnni, threads}, photos, results}: Benchmark): string {

@@ -7,10 +7,10 @@ import {
   type Json,
   toAsciiJson,
   writeDocument,
-} from '../core/documents/document.js'
-import {InputError, isSystemError, UsageError} from '../core/errors.js'
-import {assertWritable} from '../core/files/write.js'
-import {exhaustion} from '../core/system/memory.js'
+} from '../core/base/documents/document.js'
+import {InputError, isSystemError, UsageError} from '../core/base/errors.js'
+import {assertWritable} from '../core/base/files/write.js'
+import {exhaustion} from '../core/base/system/memory.js'
 import {print} from './print.js'
 import {TerminalReporter} from './reporter.js'
 import {explainSystemError} from './system-error.js'

@@ -1,6 +1,7 @@
 // Counts as a terminal shows them.
-import {countRows} from '../core/count/rows.js'
-import type {Counts} from '../core/documents/counts.js'
+
+import type {Counts} from '../core/base/documents/counts.js'
+import {countRows} from '../core/steps/count/rows.js'
 import {table} from './table.js'
 
 const MOST_FILES = 20

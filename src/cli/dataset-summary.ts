@@ -1,6 +1,6 @@
-import type {Dataset} from '../core/dataset/build.js'
-import type {Manifest} from '../core/documents/manifest.js'
-import {area} from '../core/geometry/box.js'
+import type {Manifest} from '../core/base/documents/manifest.js'
+import {area} from '../core/base/geometry/box.js'
+import type {Dataset} from '../core/steps/dataset/build.js'
 import {splitSummary} from './split-summary.js'
 import {table} from './table.js'
 

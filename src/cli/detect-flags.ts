@@ -1,8 +1,8 @@
 // The flags of every command that runs a detector.
 import {Flags} from '@oclif/core'
-import type {DetectOptions} from '../core/detect/detector.js'
-import type {Shard} from '../core/documents/shard.js'
-import {RAW_LAYOUTS, type RawFormat} from '../core/video/raw.js'
+import type {Shard} from '../core/base/documents/shard.js'
+import {RAW_LAYOUTS, type RawFormat} from '../core/media/video/raw.js'
+import type {DetectOptions} from '../core/vision/detector/detector.js'
 import {device, fractionFlag, sizeFlag, threads} from './flags.js'
 
 export const detectFlags = {

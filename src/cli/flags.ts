@@ -1,7 +1,7 @@
 // Flags and arguments that mean the same in every command.
 import {Args, Errors, Flags} from '@oclif/core'
-import {SPLITS} from '../core/documents/manifest.js'
-import {DEVICES} from '../core/system/devices.js'
+import {SPLITS} from '../core/base/documents/manifest.js'
+import {DEVICES} from '../core/base/system/devices.js'
 
 /** oclif would fill a missing argument from standard input, and give up after 10 ms. */
 export const inputArgument = (description: string) => Args.string({description, ignoreStdin: true})

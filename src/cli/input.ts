@@ -1,13 +1,13 @@
 // A command's argument: a path, or the document that the step before it printed.
 
 import {fstatSync} from 'node:fs'
-import {type Json, type PathOrJson, parseJson} from '../core/documents/document.js'
-import {InputError, UsageError} from '../core/errors.js'
-import {assertWithin, MAX_TEXT_BYTES} from '../core/files/limit.js'
-import {decodeText} from '../core/files/text.js'
-import type {Reporter} from '../core/reporter.js'
-import {BUNDLED_NAME} from '../core/runs/bundled.js'
-import {newestRun} from '../core/runs/folder.js'
+import {type Json, type PathOrJson, parseJson} from '../core/base/documents/document.js'
+import {InputError, UsageError} from '../core/base/errors.js'
+import {assertWithin, MAX_TEXT_BYTES} from '../core/base/files/limit.js'
+import {decodeText} from '../core/base/files/text.js'
+import type {Reporter} from '../core/base/reporter.js'
+import {BUNDLED_NAME} from '../core/weights/runs/bundled.js'
+import {newestRun} from '../core/weights/runs/run-files.js'
 
 /** False for a terminal and for /dev/null. */
 export function isPiped(): boolean {

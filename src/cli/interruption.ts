@@ -1,4 +1,4 @@
-import type {Reporter} from '../core/reporter.js'
+import type {Reporter} from '../core/base/reporter.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM']
 

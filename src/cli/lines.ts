@@ -1,6 +1,6 @@
-import {toAsciiJson} from '../core/documents/document.js'
-import type {ImageEntry} from '../core/documents/manifest.js'
-import {type ManifestStream, toLines} from '../core/documents/stream.js'
+import {toAsciiJson} from '../core/base/documents/document.js'
+import type {ImageEntry} from '../core/base/documents/manifest.js'
+import {type ManifestStream, toLines} from '../core/base/documents/stream.js'
 import {print} from './print.js'
 
 /** Prints each image when it is ready, and no faster than it is read. Returns a path for each file, with any error. */

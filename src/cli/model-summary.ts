@@ -1,4 +1,4 @@
-import type {ModelDocument} from '../core/documents/model.js'
+import type {ModelDocument} from '../core/base/documents/model.js'
 
 const count = (value?: number) => value?.toLocaleString('en')
 

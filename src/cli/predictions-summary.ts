@@ -1,9 +1,9 @@
 // Predictions as a terminal shows them.
 
 import {isAbsolute} from 'node:path'
-import {createTally} from '../core/count/tally.js'
-import type {Box, Manifest} from '../core/documents/manifest.js'
-import {shown} from '../core/wording.js'
+import type {Box, Manifest} from '../core/base/documents/manifest.js'
+import {shown} from '../core/base/wording.js'
+import {createTally} from '../core/steps/count/tally.js'
 import {table} from './table.js'
 
 interface Row {

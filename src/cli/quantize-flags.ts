@@ -1,6 +1,6 @@
 // The flags of quantisation, for `quantize` and `reparam --int8`.
 import {Flags} from '@oclif/core'
-import {DEFAULT_MAX_DROP} from '../core/documents/model.js'
+import {DEFAULT_MAX_DROP} from '../core/base/documents/model.js'
 import {fractionFlag} from './flags.js'
 
 export const quantizeFlags = {

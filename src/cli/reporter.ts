@@ -1,7 +1,7 @@
 // Notes, warnings and progress, all on standard error.
 import type {SingleBar} from 'cli-progress'
-import type {Reporter} from '../core/reporter.js'
-import {lazyPackage} from '../core/system/lazy.js'
+import type {Reporter} from '../core/base/reporter.js'
+import {lazyPackage} from '../core/base/system/lazy.js'
 
 const bars = lazyPackage<typeof import('cli-progress')>('cli-progress')
 

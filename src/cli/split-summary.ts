@@ -1,4 +1,4 @@
-import {type Manifest, onlySplit, SPLITS} from '../core/documents/manifest.js'
+import {type Manifest, onlySplit, SPLITS} from '../core/base/documents/manifest.js'
 import {table} from './table.js'
 
 /** Photos and boxes in each split. */

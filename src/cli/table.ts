@@ -1,4 +1,4 @@
-import {lazyPackage} from '../core/system/lazy.js'
+import {lazyPackage} from '../core/base/system/lazy.js'
 
 const measure = lazyPackage<typeof import('string-width')>('string-width')
 

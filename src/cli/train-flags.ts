@@ -1,7 +1,7 @@
 // The flags that decide what a run learns.
 import {Flags, type Interfaces} from '@oclif/core'
-import type {PlanOptions} from '../core/train/plan.js'
-import {OPTIMISERS, RECIPE_NAMES} from '../core/train/recipe.js'
+import type {PlanOptions} from '../core/steps/train/plan.js'
+import {OPTIMISERS, RECIPE_NAMES} from '../core/steps/train/recipe.js'
 import {numberWhere, positiveFlag, sizeFlag} from './flags.js'
 import {networkFlags} from './network-flags.js'
 

@@ -1,5 +1,5 @@
-import type {ImageEntry} from '../core/documents/manifest.js'
-import {isVideoName} from '../core/files/video-names.js'
+import type {ImageEntry} from '../core/base/documents/manifest.js'
+import {isVideoName} from '../core/base/files/video-names.js'
 
 const MOST_SHOWN = 10
 

@@ -3,8 +3,8 @@ import {StrawberryCommand} from '../cli/command.js'
 import {force, fractionFlag, json, numbersFlag, seed, sourceArgument, threads} from '../cli/flags.js'
 import {sourceInput} from '../cli/input.js'
 import {splitSummary} from '../cli/split-summary.js'
-import {chooseOperations, type Operation, RECIPE_NAMES} from '../core/augment/operations.js'
-import {manifestDocument} from '../core/documents/manifest.js'
+import {manifestDocument} from '../core/base/documents/manifest.js'
+import {chooseOperations, type Operation, RECIPE_NAMES} from '../core/steps/augment/operations.js'
 
 export default class Augment extends StrawberryCommand {
   static override summary = 'Add changed copies of the training photos'
@@ -41,8 +41,8 @@ export default class Augment extends StrawberryCommand {
         [flags[kind] ?? []].flat().map((amount) => ({kind, amount})),
       ),
     ])
-    const {loadLabels} = await import('../core/dataset/load.js')
-    const {augmentManifest} = await import('../core/augment/augment.js')
+    const {loadLabels} = await import('../core/steps/dataset/load.js')
+    const {augmentManifest} = await import('../core/steps/augment/augment.js')
     const shared = {threads: flags.threads, reporter: this.reporter}
     const source = await loadLabels(await sourceInput(args.source, this.reporter), shared)
     const options = {...shared, operations, seed: flags.seed, out: flags.out, force: flags.force}

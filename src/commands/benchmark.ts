@@ -4,8 +4,8 @@ import {StrawberryCommand} from '../cli/command.js'
 import {detectFlags} from '../cli/detect-flags.js'
 import {device, documentFlags, inputArgument, positiveFlag, threads} from '../cli/flags.js'
 import {inputsFrom, modelInput} from '../cli/input.js'
-import {benchmarkDocument} from '../core/documents/benchmark.js'
-import {formatOf} from '../core/documents/document.js'
+import {benchmarkDocument} from '../core/base/documents/benchmark.js'
+import {formatOf} from '../core/base/documents/document.js'
 
 export default class Benchmark extends StrawberryCommand {
   static override summary = 'Time models on this machine'
@@ -40,7 +40,7 @@ export default class Benchmark extends StrawberryCommand {
     await this.checkOut(flags, (existing) => formatOf(existing) === benchmarkDocument.format)
     const models = await inputsFrom(argv, modelInput, this.reporter)
 
-    const {benchmarkModels} = await import('../core/benchmark/benchmark.js')
+    const {benchmarkModels} = await import('../core/steps/benchmark/benchmark.js')
     const fps = Boolean(flags.fps || photos || least)
     const benchmark = await benchmarkModels(models, {
       fps,

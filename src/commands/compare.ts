@@ -4,10 +4,10 @@ import {documentFlags, inputArgument} from '../cli/flags.js'
 import {documentInputs} from '../cli/input.js'
 import {print} from '../cli/print.js'
 import {table} from '../cli/table.js'
-import {tablesOf} from '../core/compare/tables.js'
-import {type Comparison, comparisonDocument} from '../core/documents/comparison.js'
-import {formatOf} from '../core/documents/document.js'
-import {writeAtomically} from '../core/files/write.js'
+import {type Comparison, comparisonDocument} from '../core/base/documents/comparison.js'
+import {formatOf} from '../core/base/documents/document.js'
+import {writeAtomically} from '../core/base/files/write.js'
+import {tablesOf} from '../core/steps/compare/tables.js'
 
 export default class Compare extends StrawberryCommand {
   static override summary = 'Put evaluations and benchmarks in one table, and tell real differences from noise'
@@ -32,11 +32,11 @@ A verdict on an architecture needs two seeds or more on each side.`
     await this.checkOut(flags, (existing) => formatOf(existing) === comparisonDocument.format)
     const inputs = await documentInputs(argv)
 
-    const {compare} = await import('../core/compare/compare.js')
+    const {compare} = await import('../core/steps/compare/compare.js')
     const comparison = await compare(inputs, {reporter: this.reporter})
 
     if (flags.markdown || flags.csv) {
-      const {toCsv, toMarkdown} = await import('../core/compare/formats.js')
+      const {toCsv, toMarkdown} = await import('../core/steps/compare/formats.js')
       const text = flags.csv ? toCsv(comparison) : toMarkdown(comparison)
       if (flags.out) await writeAtomically(flags.out, text)
       await print(text)

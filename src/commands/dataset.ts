@@ -5,9 +5,9 @@ import {datasetSummary} from '../cli/dataset-summary.js'
 import {inputArgument, json, listFlag, threads} from '../cli/flags.js'
 import {inputsFrom, sourceInput} from '../cli/input.js'
 import {unreadMessage} from '../cli/unread.js'
-import {EXPORT_FORMATS} from '../core/dataset/export/formats.js'
-import {parseRenames} from '../core/dataset/select.js'
-import {manifestDocument} from '../core/documents/manifest.js'
+import {manifestDocument} from '../core/base/documents/manifest.js'
+import {EXPORT_FORMATS} from '../core/steps/dataset/export/formats.js'
+import {parseRenames} from '../core/steps/dataset/select.js'
 
 export default class Dataset extends StrawberryCommand {
   static override summary = 'Read, check, merge and convert labelled photos'
@@ -51,7 +51,7 @@ export default class Dataset extends StrawberryCommand {
     setFlagsFromString('--heap-growing-percent=30')
     const rename = parseRenames(flags.rename ?? [])
     const output = {...flags, out: flags.to ? undefined : flags.out}
-    const {buildDataset, isDatasetResult, withDigest} = await import('../core/dataset/build.js')
+    const {buildDataset, isDatasetResult, withDigest} = await import('../core/steps/dataset/build.js')
     const inputs = await inputsFrom(argv, sourceInput, reporter)
     await this.checkOut(output, (existing) => isDatasetResult(existing, inputs))
     const switches = {skipInvalid: flags['skip-invalid'], compareAll: flags['compare-all']}

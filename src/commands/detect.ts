@@ -7,9 +7,9 @@ import {interruption} from '../cli/interruption.js'
 import {printLines} from '../cli/lines.js'
 import {summarisePredictions} from '../cli/predictions-summary.js'
 import {unreadMessage} from '../cli/unread.js'
-import {manifestDocument} from '../core/documents/manifest.js'
-import {UsageError} from '../core/errors.js'
-import {liveInput} from '../core/files/video-names.js'
+import {manifestDocument} from '../core/base/documents/manifest.js'
+import {UsageError} from '../core/base/errors.js'
+import {liveInput} from '../core/base/files/video-names.js'
 
 export default class Detect extends StrawberryCommand {
   static override summary = 'Find fruit in photos and videos'
@@ -58,7 +58,7 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const inputs = raw ? argv.map(String).filter((name) => name !== '-') : await inputsFrom(argv, sourceInput, reporter)
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
-    const {detectPhotos, streamDetections} = await import('../core/detect/detect.js')
+    const {detectPhotos, streamDetections} = await import('../core/steps/detect/detect.js')
     const signal = raw || liveInput(inputs) ? interruption(reporter) : undefined
     const options = {...detectOptions(flags), split, stages, track, draw, raw, shard, force, signal, reporter}
     const finding = flags.jsonl

@@ -1,6 +1,6 @@
 import {StrawberryCommand} from '../cli/command.js'
 import {json} from '../cli/flags.js'
-import {type Diagnosis, doctorDocument} from '../core/documents/doctor.js'
+import {type Diagnosis, doctorDocument} from '../core/base/documents/doctor.js'
 
 export default class Doctor extends StrawberryCommand {
   static override summary = 'List what works on this machine'
@@ -10,7 +10,7 @@ export default class Doctor extends StrawberryCommand {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Doctor)
-    const {examineMachine} = await import('../core/device/doctor.js')
+    const {examineMachine} = await import('../core/runtime/device/doctor.js')
     await this.emit(doctorDocument, await examineMachine(), flags, summary)
   }
 }

@@ -4,9 +4,9 @@ import {detectFlags, detectOptions} from '../cli/detect-flags.js'
 import {documentFlags, fractionFlag, inputArgument, splitFlag} from '../cli/flags.js'
 import {dataInput, modelInput} from '../cli/input.js'
 import {table} from '../cli/table.js'
-import {formatOf} from '../core/documents/document.js'
-import {type Evaluation, evaluationDocument} from '../core/documents/evaluation.js'
-import * as wording from '../core/metrics/wording.js'
+import {formatOf} from '../core/base/documents/document.js'
+import {type Evaluation, evaluationDocument} from '../core/base/documents/evaluation.js'
+import * as wording from '../core/vision/metrics/wording.js'
 
 export default class Evaluate extends StrawberryCommand {
   static override description = 'Score a model, or predictions, against labelled photos'
@@ -31,7 +31,7 @@ export default class Evaluate extends StrawberryCommand {
     await this.checkOut(flags, (existing) => formatOf(existing) === evaluationDocument.format)
     const data = await dataInput(flags.data, args.input)
     const input = await modelInput(args.input, this.reporter)
-    const {evaluate} = await import('../core/evaluate/evaluate.js')
+    const {evaluate} = await import('../core/steps/evaluate/evaluate.js')
     const {split, report, force} = flags
     const evaluation = await evaluate(input, {
       ...detectOptions(flags),

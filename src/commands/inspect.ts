@@ -3,9 +3,9 @@ import {documentFlags, listFlag, modelArgument} from '../cli/flags.js'
 import {modelInput} from '../cli/input.js'
 import {modelSummary} from '../cli/model-summary.js'
 import {networkFlags} from '../cli/network-flags.js'
-import {formatOf} from '../core/documents/document.js'
-import {modelDocument} from '../core/documents/model.js'
-import {UsageError} from '../core/errors.js'
+import {formatOf} from '../core/base/documents/document.js'
+import {modelDocument} from '../core/base/documents/model.js'
+import {UsageError} from '../core/base/errors.js'
 
 export default class Inspect extends StrawberryCommand {
   static override summary = "Show a model's classes, size and arithmetic"
@@ -31,7 +31,7 @@ export default class Inspect extends StrawberryCommand {
     if (classes.length === 0) throw new UsageError('--classes names no class')
     await this.checkOut(flags, (existing) => formatOf(existing) === modelDocument.format)
 
-    const {inspectArchitecture, inspectModel} = await import('../core/inspect/inspect.js')
+    const {inspectArchitecture, inspectModel} = await import('../core/steps/inspect.js')
     const model = arch
       ? inspectArchitecture(arch, classes, {...flags, boxLoss: flags['box-loss']})
       : await inspectModel(await modelInput(args.model, this.reporter))

@@ -4,7 +4,7 @@ import {force, json, modelArgument, threads} from '../cli/flags.js'
 import {dataInput, ownModelInput} from '../cli/input.js'
 import {modelSummary} from '../cli/model-summary.js'
 import {quantizeFlags} from '../cli/quantize-flags.js'
-import {modelDocument} from '../core/documents/model.js'
+import {modelDocument} from '../core/base/documents/model.js'
 
 export default class Quantize extends StrawberryCommand {
   static override summary = 'Make the fast INT8 form of a model'
@@ -31,7 +31,7 @@ If too much is lost, it keeps the most sensitive layers in FP32. If that is not 
     const data = await dataInput(flags.data, args.model)
     const model = await ownModelInput(args.model, reporter)
 
-    const {quantizeModel} = await import('../core/quantize/quantize.js')
+    const {quantizeModel} = await import('../core/steps/quantize/quantize.js')
     const quantized = await quantizeModel(model, {data, maxDrop, out, force, threads, reporter})
 
     await this.emit(modelDocument, quantized, {json}, modelSummary)

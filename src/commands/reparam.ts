@@ -4,9 +4,9 @@ import {force, isInputSide, json, modelArgument, threads} from '../cli/flags.js'
 import {dataInput, ownModelInput} from '../cli/input.js'
 import {modelSummary} from '../cli/model-summary.js'
 import {quantizeFlags} from '../cli/quantize-flags.js'
-import {modelDocument} from '../core/documents/model.js'
-import {UsageError} from '../core/errors.js'
-import type {Size} from '../core/geometry/box.js'
+import {modelDocument} from '../core/base/documents/model.js'
+import {UsageError} from '../core/base/errors.js'
+import type {Size} from '../core/base/geometry/box.js'
 
 const staticFlag = Flags.custom<Size>({
   async parse(text) {
@@ -44,7 +44,7 @@ The files are laid out as Ultralytics' are, so existing deployment code runs the
     const data = await dataInput(flags.data, args.model)
     const model = await ownModelInput(args.model, reporter)
 
-    const {reparamModel} = await import('../core/reparam/reparam.js')
+    const {reparamModel} = await import('../core/steps/reparam.js')
     const fused = await reparamModel(model, {int8, fixedSize, data, maxDrop, out, force, threads, reporter})
     await this.emit(modelDocument, fused, {json}, modelSummary)
   }

@@ -3,8 +3,8 @@ import {StrawberryCommand} from '../cli/command.js'
 import {documentFlags, numbersFlag, sourceArgument, threads} from '../cli/flags.js'
 import {sourceInput} from '../cli/input.js'
 import {splitSummary} from '../cli/split-summary.js'
-import {manifestDocument} from '../core/documents/manifest.js'
-import {toRatios} from '../core/split/ratios.js'
+import {manifestDocument} from '../core/base/documents/manifest.js'
+import {toRatios} from '../core/steps/split/ratios.js'
 
 export default class Split extends StrawberryCommand {
   static override summary = 'Divide photos between train, val and test'
@@ -35,9 +35,9 @@ export default class Split extends StrawberryCommand {
     const {args, flags} = await this.parse(Split)
     // Wrong ratios are refused before the source is read.
     if (flags.ratios) toRatios(flags.ratios)
-    const {loadSource} = await import('../core/dataset/load.js')
-    const {isSplitResult, readEarlierSplit} = await import('../core/split/earlier.js')
-    const {splitManifest} = await import('../core/split/split.js')
+    const {loadSource} = await import('../core/steps/dataset/load.js')
+    const {isSplitResult, readEarlierSplit} = await import('../core/steps/split/earlier.js')
+    const {splitManifest} = await import('../core/steps/split/split.js')
     await this.checkOut(flags, isSplitResult)
     const shared = {threads: flags.threads, reporter: this.reporter}
     const source = await loadSource(await sourceInput(args.source, this.reporter), shared)

@@ -5,8 +5,8 @@ import {sourceInput} from '../cli/input.js'
 import {interruption} from '../cli/interruption.js'
 import {modelSummary} from '../cli/model-summary.js'
 import {planOptions, settingFlags} from '../cli/train-flags.js'
-import {modelDocument} from '../core/documents/model.js'
-import {UsageError} from '../core/errors.js'
+import {modelDocument} from '../core/base/documents/model.js'
+import {UsageError} from '../core/base/errors.js'
 
 export default class Train extends StrawberryCommand {
   static override summary = 'Train a detector on labelled photos'
@@ -40,7 +40,7 @@ export default class Train extends StrawberryCommand {
     }
     const source = resume ?? (await sourceInput(args.source, this.reporter))
 
-    const {resumeTraining, train} = await import('../core/train/train.js')
+    const {resumeTraining, train} = await import('../core/steps/train/train.js')
     const shared = {device, threads, reporter: this.reporter, signal: interruption(this.reporter)}
     const options = {...planOptions({...rest, json}), out: flags.out, force: flags.force, ...shared}
     const model = await (resume ? resumeTraining(resume, shared) : train(source, options))

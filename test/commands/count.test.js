@@ -1,7 +1,7 @@
 import {parse} from 'csv-parse/sync'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
-import {countFruit} from '#core/count/count.js'
+import {countFruit} from '#core/steps/count/count.js'
 import {assertRefused, strawberry} from '../support/cli.js'
 
 const box = (name, more) => ({class: name, xyxy: [0, 0, 9, 9], score: 0.9, ...more})

@@ -2,7 +2,7 @@
 import {cpSync} from 'node:fs'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
-import {loadRun} from '#core/train/run.js'
+import {loadRun} from '#core/steps/train/run.js'
 import {assertClose} from '../support/assert.js'
 import {documentFrom} from '../support/cli.js'
 import {scratchFolder} from '../support/scratch.js'

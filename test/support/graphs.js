@@ -4,7 +4,7 @@ import {join} from 'node:path'
 import {create} from '@bufbuild/protobuf'
 import {ModelProtoSchema} from 'onnx-buf'
 import sharp from 'sharp'
-import {encodeModel, nodeProto, tensorProto, valueInfoProto} from '#core/onnx/proto.js'
+import {encodeModel, nodeProto, tensorProto, valueInfoProto} from '#core/nn/compile/proto.js'
 import {scratchFolder} from './scratch.js'
 
 export const floats = (name, shape, values) => tensorProto(name, 'float32', shape, Float32Array.from(values))

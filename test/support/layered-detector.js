@@ -2,8 +2,8 @@
 // networks have: channel 0 carries how red a place is, and the others carry noise.
 import {create} from '@bufbuild/protobuf'
 import {ModelProtoSchema} from 'onnx-buf'
-import {nodeProto, tensorProto, valueInfoProto} from '#core/onnx/proto.js'
-import {seededRandom} from '#core/random.js'
+import {seededRandom} from '#core/base/random.js'
+import {nodeProto, tensorProto, valueInfoProto} from '#core/nn/compile/proto.js'
 import {drawDataset} from '../../fixtures/field.js'
 
 const SIDE = 64

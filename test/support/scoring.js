@@ -1,8 +1,8 @@
 // Small labels and predictions, written by hand.
 import {mkdirSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
-import {createManifest} from '#core/documents/manifest.js'
-import {evaluate} from '#core/evaluate/evaluate.js'
+import {createManifest} from '#core/base/documents/manifest.js'
+import {evaluate} from '#core/steps/evaluate/evaluate.js'
 
 /** A square of 40 px in the `place`th of a row of places that do not touch. */
 export function fruit(name, place, more = {}) {

@@ -1,10 +1,10 @@
 // Runs one TensorFlow.js function twice: compiled for ONNX Runtime, and on the pure-JS backend, which is the reference.
 import * as tf from '@tensorflow/tfjs'
-import {compile, cpuTarget} from '#core/compile/compile.js'
-import {sizeOf} from '#core/compile/graph.js'
-import {runOnce} from '#core/compile/program.js'
-import {graphRuntime} from '#core/device/graph-runtime.js'
-import {seededRandom} from '#core/random.js'
+import {seededRandom} from '#core/base/random.js'
+import {sizeOf} from '#core/nn/compile/graph.js'
+import {graphRuntime} from '#core/runtime/device/graph-runtime.js'
+import {compile, cpuTarget} from '#core/runtime/onnx/compile.js'
+import {runOnce} from '#core/runtime/onnx/program.js'
 import {assertClose} from './assert.js'
 
 // Otherwise the pure-JS backend prints an advertisement for the native one.

@@ -1,8 +1,0 @@
-import {InputError} from '../errors.js'
-
-/** A fault of the model. It ends the work, where a fault of one photo costs that photo only. */
-export class ModelError extends InputError {
-  constructor(path: string | undefined, fault: string) {
-    super(`${path ?? 'the model'} ${fault}`)
-  }
-}

@@ -1,0 +1,90 @@
+// Fitting a photo to a network's input: scaled with its proportions kept, and centred on grey.
+import {InputError} from '../../base/errors.js'
+import {clip, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {type PhotoFile, type Pixels, resizePixels, scaledToLongSide, withPhoto} from './photo.js'
+
+/** The grey that YOLO networks are trained with. */
+export const PADDING = 114
+/** How far our networks shrink their input, whose sides must therefore be multiples of it. */
+export const STRIDE = 32
+
+export type Photo = PhotoFile | Pixels
+
+/** A long side, with no more padding than the stride needs; or the exact size of a network that takes only one. */
+export type Fit = number | Size
+
+export interface Letterbox {
+  /** The upright photo, before scaling. */
+  photo: Size
+  /** Where the photo lies in the network's input. */
+  window: Size & {left: number; top: number}
+  /** The network's input. */
+  pixels: Pixels
+  exif?: Buffer
+}
+
+export function isPixels(photo: Photo): photo is Pixels {
+  return typeof photo === 'object' && 'width' in photo
+}
+
+function scaledSize(photo: Size, fit: Fit): Size {
+  if (typeof fit === 'number') return scaledToLongSide(photo, fit)
+  const scale = Math.min(fit.width / photo.width, fit.height / photo.height)
+  return scaledToLongSide(photo, scale * Math.max(photo.width, photo.height))
+}
+
+async function scale(source: Photo, fit: Fit): Promise<{photo: Size; scaled: Pixels; exif?: Buffer}> {
+  if (!isPixels(source)) {
+    return withPhoto(source, async (pipeline) => {
+      const {autoOrient: photo, exif} = await pipeline.metadata()
+      const {width, height} = scaledSize(photo, fit)
+      const data = await pipeline.resize(width, height, {fit: 'fill', kernel: 'linear'}).raw().toBuffer()
+      return {photo, scaled: {data, width, height}, exif}
+    })
+  }
+  if (source.data.length !== source.width * source.height * 3 || source.data.length === 0) {
+    throw new InputError(
+      `${source.data.length} bytes are not ${source.width}×${source.height} pixels of three bytes each`,
+    )
+  }
+  const photo = {width: source.width, height: source.height}
+  return {photo, scaled: await resizePixels(source, scaledSize(photo, fit))}
+}
+
+function pad(scaled: Pixels, {width, height}: Size, left: number, top: number): Pixels {
+  if (width === scaled.width && height === scaled.height) return scaled
+  const data = new Uint8Array(width * height * 3).fill(PADDING)
+  const rowLength = scaled.width * 3
+  for (let row = 0; row < scaled.height; row++) {
+    data.set(scaled.data.subarray(row * rowLength, (row + 1) * rowLength), ((top + row) * width + left) * 3)
+  }
+  return {data, width, height}
+}
+
+export async function letterbox(source: Photo, fit: Fit, stride = STRIDE): Promise<Letterbox> {
+  const {photo, scaled, exif} = await scale(source, fit)
+  const {width, height} = scaled
+  const roundUp = (side: number) => Math.ceil(side / stride) * stride
+  const input = typeof fit === 'number' ? {width: roundUp(width), height: roundUp(height)} : fit
+  const [left, top] = [Math.floor((input.width - width) / 2), Math.floor((input.height - height) / 2)]
+  return {photo, window: {left, top, width, height}, pixels: pad(scaled, input, left, top), exif}
+}
+
+/** Planes of red, green and blue from 0 to 1: the NCHW layout, for one photo. */
+export function toPlanes({data, width, height}: Pixels): Float32Array {
+  const area = width * height
+  const planes = new Float32Array(3 * area)
+  for (let pixel = 0; pixel < area; pixel++) {
+    planes[pixel] = data[3 * pixel] / 255
+    planes[area + pixel] = data[3 * pixel + 1] / 255
+    planes[2 * area + pixel] = data[3 * pixel + 2] / 255
+  }
+  return planes
+}
+
+/** A box in the network's input, as a box in the photo. */
+export function toPhotoBox(box: Xyxy, {photo, window}: Pick<Letterbox, 'photo' | 'window'>): Xyxy {
+  const [across, down] = [photo.width / window.width, photo.height / window.height]
+  const {left, top} = window
+  return clip([(box[0] - left) * across, (box[1] - top) * down, (box[2] - left) * across, (box[3] - top) * down], photo)
+}

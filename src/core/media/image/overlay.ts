@@ -1,0 +1,69 @@
+// Boxes and their labels as an SVG to lay over a photo.
+import stringWidth from 'string-width'
+import type {Box} from '../../base/documents/manifest.js'
+import {clamp, intersectionArea, type Size, type Xyxy} from '../../base/geometry/box.js'
+
+/** Okabe and Ito's colour-blind-safe palette, all light enough for black text. Those least like fruit and leaves come first. */
+const COLOURS = ['#56b4e9', '#f0e442', '#ffffff', '#cc79a7', '#e69f00', '#009e73', '#d55e00', '#999999']
+/** Of a column of monospaced text, in font sizes. */
+const COLUMN_WIDTH = 0.61
+const LONGEST_NAME = 40
+
+/** XML has no way to write most control characters. */
+function escaped(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ').replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+}
+
+function labelOf(box: Box): string {
+  const letters = [...box.class]
+  const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join('')}…` : box.class
+  return [box.id === undefined ? '' : `#${box.id}`, name, box.score?.toFixed(2)].filter(Boolean).join(' ')
+}
+
+/** The place at a corner of its box where a label hides least: other labels above all, then fruit. */
+function placeLabel([left, top, right, bottom]: Xyxy, label: Size, photo: Size, taken: Xyxy[], fruit: Xyxy[]): Xyxy {
+  const places = [top - label.height, bottom, top].flatMap((y) =>
+    [left, right - label.width].map((x): Xyxy => {
+      const [across, down] = [photo.width - label.width, photo.height - label.height].map((room) => Math.max(0, room))
+      const corner = [clamp(x, 0, across), clamp(y, 0, down)]
+      return [corner[0], corner[1], corner[0] + label.width, corner[1] + label.height]
+    }),
+  )
+  const hidden = (place: Xyxy, boxes: Xyxy[]) => boxes.reduce((sum, box) => sum + intersectionArea(place, box), 0)
+  const costs = places.map((place) => 10 * hidden(place, taken) + hidden(place, fruit))
+  return places[costs.indexOf(Math.min(...costs))]
+}
+
+function rectangle([left, top, right, bottom]: Xyxy, style: string): string {
+  return `<rect x="${left}" y="${top}" width="${right - left}" height="${bottom - top}" ${style}/>`
+}
+
+/** Past this many, labels would hide the photo, so the later boxes are drawn without. */
+export const MOST_LABELS = 300
+
+/** A class's place in `classes` gives its colour. */
+export function overlaySvg(boxes: Box[], classes: string[], photo: Size): string {
+  const fontSize = Math.max(11, Math.round(Math.max(photo.width, photo.height) / 64))
+  const stroke = Math.max(2, Math.round(fontSize / 8))
+  const colourOf = (box: Box) => COLOURS[Math.max(0, classes.indexOf(box.class)) % COLOURS.length]
+  const outlines = boxes.map((box) => {
+    const dashes = box.ignore ? `stroke-dasharray="${3 * stroke}"` : ''
+    const edge = rectangle(box.xyxy, `stroke="#000" stroke-width="${2 * stroke}" ${dashes}`)
+    return edge + rectangle(box.xyxy, `stroke="${colourOf(box)}" stroke-width="${stroke}" ${dashes}`)
+  })
+  const labelled = boxes.slice(0, MOST_LABELS)
+  const fruit = labelled.map((box) => box.xyxy)
+  const taken: Xyxy[] = []
+  const labels = labelled.map((box) => {
+    const text = labelOf(box)
+    const size = {width: (stringWidth(text) * COLUMN_WIDTH + 0.5) * fontSize, height: 1.3 * fontSize}
+    const place = placeLabel(box.xyxy, size, photo, taken, fruit)
+    taken.push(place)
+    const at = `x="${place[0] + fontSize / 4}" y="${place[1] + fontSize}"`
+    return `${rectangle(place, `fill="${colourOf(box)}" stroke="#000"`)}<text ${at}>${escaped(text)}</text>`
+  })
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${photo.width}" height="${photo.height}">
+    <g fill="none">${outlines.toReversed().join('')}</g>
+    <g font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-weight="bold" font-size="${fontSize}">
+    ${labels.toReversed().join('')}</g></svg>`
+}

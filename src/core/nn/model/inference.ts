@@ -1,0 +1,51 @@
+// The fused network as a graph from an NCHW image to decoded predictions: what is exported, validated and measured.
+import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Size} from '../../base/geometry/box.js'
+import {sum} from '../../base/statistics.js'
+import {sizeOf} from '../compile/graph.js'
+import {dependentsOf, partition} from '../compile/partition.js'
+import {neededBy} from '../compile/serialise.js'
+import {type TracedGraph, trace} from '../compile/trace.js'
+import {forward, headOf, layoutOf} from './network.js'
+import type {NetworkSpec} from './spec.js'
+
+/** The size at which the papers count arithmetic. */
+const STANDARD_SIZE = {width: 640, height: 640}
+
+/** Inputs `weights` and `images`, output `output0`. Without `fixedSize`, the height and width are free. */
+export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
+  const layout = layoutOf(spec)
+  const {width, height} = fixedSize ?? STANDARD_SIZE
+  return trace(
+    {
+      inputs: {weights: {shape: [layout.size]}, images: {shape: [1, 3, height, width]}},
+      compute({weights, images}) {
+        const maps = forward(spec, layout.store(weights, 'fused'), images.transpose<Tensor4D>([0, 2, 3, 1]))
+        return {output0: headOf(spec).decode(maps)}
+      },
+    },
+    {freeSize: !fixedSize},
+  )
+}
+
+export function freeShapes({classes}: NetworkSpec) {
+  return {images: [1, 3, 'height', 'width'], output0: [1, 4 + classes.length, 'predictions']}
+}
+
+export function measureNetwork(spec: NetworkSpec): {parameters: number; fusedParameters: number; gflops: number} {
+  const traced = traceInference(spec)
+  const learnt = dependentsOf(traced, 'weights')
+  const fused = partition(traced, 'images').handover.filter((value) => learnt.has(value))
+  const convolutions = neededBy(traced).nodes.filter(({operator}) => operator === 'Conv')
+  const multiplications = convolutions.map(
+    ({inputs: [, kernel], outputs: [result]}) => sizeOf(result.shape) * sizeOf(kernel?.shape.slice(1) ?? []),
+  )
+  // Published counts of YOLOv8 include the distances that its bins stand for.
+  const head = headOf(spec)
+  const constants = head.kind === 'distances' && head.bins > 1 ? head.bins : 0
+  return {
+    parameters: layoutOf(spec).learntSize + constants,
+    fusedParameters: sum(fused.map(({shape}) => sizeOf(shape))) + constants,
+    gflops: Math.round((2 * sum(multiplications)) / 1e7) / 100,
+  }
+}

@@ -1,0 +1,82 @@
+// A comparison as the papers print theirs: scores in percent, then cost, then which differences are real.
+import type {Comparison, ComparisonRow, Difference, Spread, Test} from '../../base/documents/comparison.js'
+import {describeLabels, METRIC_NAMES} from '../../vision/metrics/wording.js'
+
+export interface Table {
+  caption: string
+  rows: string[][]
+}
+
+/** A column's heading, and its cell in a row; undefined where that is not known. */
+type Column = [string, (row: ComparisonRow) => string | undefined]
+
+export const SCORES = {precision: 'P', recall: 'R', map50: 'mAP50', map75: 'mAP75', map: 'mAP50:95'} as const
+export const SCORE_KEYS = Object.keys(SCORES) as (keyof typeof SCORES)[]
+export const TESTED = ['map50', 'map'] as const
+
+const percent = (value: number) => (100 * value).toFixed(1)
+const scaled = (value: number | undefined, unit: number, digits: number) =>
+  value === undefined ? undefined : (value / unit).toFixed(digits)
+
+function spreadText(spread?: Spread): string | undefined {
+  if (!spread) return undefined
+  return spread.deviation === null ? percent(spread.mean) : `${percent(spread.mean)} ± ${percent(spread.deviation)}`
+}
+
+export function classNames({rows}: Comparison): string[] {
+  return [...new Set(rows.flatMap(({classes}) => classes.map(({name}) => name)))]
+}
+
+/** Columns and rows that would be empty are left out, and so is a table without any. */
+function tableOf(caption: string, rows: ComparisonRow[], columns: Column[]): Table[] {
+  const filled = columns.filter(([, cell]) => rows.some(cell))
+  const body = rows
+    .filter((row) => filled.some(([, cell]) => cell(row)))
+    .map((row) => [row.name, ...filled.map(([, cell]) => cell(row) ?? '-')])
+  return body.length > 0 ? [{caption, rows: [['model', ...filled.map(([heading]) => heading)], ...body]}] : []
+}
+
+function verdict({real, p}: Test): string {
+  return `${real ? 'real' : 'within noise'} (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`})`
+}
+
+function differenceTable([baseline, ...rows]: ComparisonRow[]): Table[] {
+  const cells = ({difference, models, architectures, reason}: Difference) => [
+    `${difference > 0 ? '+' : ''}${percent(difference)}`,
+    models ? verdict(models) : `no verdict: ${reason}`,
+    architectures ? verdict(architectures) : `no verdict${models ? ' from one seed' : ''}`,
+  ]
+  const body = rows.flatMap(({name, againstBaseline}) =>
+    TESTED.flatMap((metric) => {
+      const difference = againstBaseline?.[metric]
+      return difference ? [[name, METRIC_NAMES[metric], ...cells(difference)]] : []
+    }),
+  )
+  const heading = ['model', 'metric', 'difference', 'for these weights', 'for the architecture']
+  return body.length > 0 ? [{caption: `Against ${baseline.name}, by a paired bootstrap`, rows: [heading, ...body]}] : []
+}
+
+export function tablesOf(comparison: Comparison): Table[] {
+  const {labels, rows} = comparison
+  const hasSeeds = rows.some(({seeds}) => seeds.length > 1)
+  const accuracy: Column[] = [
+    ['seeds', ({seeds}) => (hasSeeds && seeds.length > 0 ? String(seeds.length) : undefined)],
+    ...SCORE_KEYS.map((key): Column => [SCORES[key], ({scores}) => spreadText(scores?.[key])]),
+    ...classNames(comparison).map(
+      (name): Column => [`AP50 ${name}`, ({classes}) => spreadText(classes.find((each) => each.name === name)?.ap50)],
+    ),
+  ]
+  const cost: Column[] = [
+    ['parameters, M', ({parameters}) => scaled(parameters, 1e6, 2)],
+    ['GFLOPs at 640', ({gflops}) => gflops?.toFixed(1)],
+    ['file, MB', ({bytes}) => scaled(bytes, 1e6, 1)],
+    ['network FPS', ({networkFps}) => networkFps?.toFixed(1)],
+    ['FPS', ({fps}) => fps?.toFixed(1)],
+  ]
+  const spread = hasSeeds ? '; mean ± standard deviation over seeds' : ''
+  return [
+    ...(labels ? tableOf(`Percent, on ${describeLabels(labels)}${spread}`, rows, accuracy) : []),
+    ...tableOf('Size and speed', rows, cost),
+    ...differenceTable(rows),
+  ]
+}

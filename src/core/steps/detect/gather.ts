@@ -1,0 +1,84 @@
+// The photos that a list of files, folders, globs and sources names, as one manifest.
+import {basename, dirname, join, resolve} from 'node:path'
+import type {PathOrJson} from '../../base/documents/document.js'
+import {
+  createManifest,
+  type ImageEntry,
+  type Manifest,
+  onlySplit,
+  photoPath,
+  type Split,
+} from '../../base/documents/manifest.js'
+import {InputError, UsageError} from '../../base/errors.js'
+import {commonFolder, portableRelative} from '../../base/files/paths.js'
+import {isVideoName} from '../../base/files/video-names.js'
+import {listFiles} from '../../base/files/walk.js'
+import {type Reporter, silent} from '../../base/reporter.js'
+import {counted} from '../../base/wording.js'
+import {findPhotos} from '../../media/image/find.js'
+import {type Argument, expandArguments, isMediaName} from './arguments.js'
+
+export interface GatherOptions {
+  split?: Split
+  /** Takes the videos in folders too, each as one entry. */
+  videos?: boolean
+  threads?: number
+  reporter?: Reporter
+}
+
+type Part = Pick<Manifest, 'root' | 'images'>
+
+/** Photos are not opened here: their size comes with their boxes. */
+function unopened(root: string, paths: string[]): Part {
+  return {root: resolve(root), images: paths.map((path) => ({path, width: 0, height: 0}))}
+}
+
+/** In a folder, a .ts file is likelier to be a program than a video. Videos that we drew are left out. */
+async function findMedia(folder: string): Promise<string[]> {
+  const paths = (await listFiles(folder)).filter((path) => isMediaName(path) && !path.endsWith('.ts'))
+  if (!paths.some(isVideoName)) return paths
+  const {isPicture} = await import('../../media/image/pictures.js')
+  const areDrawn = await Promise.all(paths.map((path) => isVideoName(path) && isPicture(join(folder, path))))
+  return paths.filter((_, index) => !areDrawn[index])
+}
+
+async function withoutTwins(manifest: Manifest, reporter: Reporter): Promise<Manifest> {
+  if (!manifest.images.some(({path}) => isVideoName(path))) return manifest
+  const {livePhotoTwins} = await import('../../media/video/live-photos.js')
+  const twins = await livePhotoTwins(manifest.images.map((image) => photoPath(manifest, image)))
+  if (twins.size > 0) reporter.note(`Left out the video of ${counted(twins.size, 'Live Photo')}.`)
+  return {...manifest, images: manifest.images.filter((image) => !twins.has(photoPath(manifest, image)))}
+}
+
+async function partOf({kind, input}: Argument, {split, videos, ...options}: GatherOptions): Promise<Part> {
+  if (kind === 'photo') {
+    if (split) throw new UsageError(`--split needs a dataset or a manifest, but ${input} is a photo`)
+    return unopened(dirname(input), [basename(input)])
+  }
+  // A folder's labels are read only for their splits, so that a fault in them does not stop detection.
+  if (kind === 'folder' && !split) return unopened(input, await (videos ? findMedia : findPhotos)(input))
+  const {loadSource} = await import('../dataset/load.js')
+  const source = await loadSource(input, {...options, keepUnreadable: true})
+  return split ? onlySplit(source, split) : source
+}
+
+/** In the order given, and each photo once. */
+export async function gatherPhotos(inputs: PathOrJson[], options: GatherOptions = {}): Promise<Manifest> {
+  const parts: Part[] = []
+  for (const argument of await expandArguments(inputs, options.reporter ?? silent)) {
+    parts.push(await partOf(argument, options))
+  }
+  if (parts.every(({images}) => images.length === 0)) {
+    const names = inputs.map((input) => (typeof input === 'string' ? input : input.name)).join(', ')
+    throw new InputError(`there are no ${options.split ? `${options.split} ` : ''}photos in ${names}`)
+  }
+  const root = commonFolder(parts.map((part) => part.root))
+  const byPath = new Map<string, ImageEntry>()
+  for (const part of parts) {
+    for (const image of part.images) {
+      const path = part.root === root ? image.path : portableRelative(root, photoPath(part, image))
+      if (!byPath.has(path)) byPath.set(path, {...image, path})
+    }
+  }
+  return withoutTwins(createManifest({root, classes: [], images: [...byPath.values()]}), options.reporter ?? silent)
+}

@@ -1,0 +1,97 @@
+// Every figure of an evaluation, from photos whose labels and predictions are already side by side.
+import type {Evaluation} from '../../base/documents/evaluation.js'
+import {isLabelledFor} from '../../base/documents/manifest.js'
+import {mean, quantile, sum} from '../../base/statistics.js'
+import {averagePrecision, curveTracer, meanAveragePrecision} from '../../vision/metrics/average-precision.js'
+import {RESAMPLED_METRICS, type ResampledMetric, resample, unitsOf} from '../../vision/metrics/bootstrap.js'
+import {confusionMatrix, outcomesOf, tallyOf} from '../../vision/metrics/outcomes.js'
+import type {ScoredPhoto} from '../../vision/metrics/photo.js'
+import {type Ranking, rankByClass} from '../../vision/metrics/ranking.js'
+import {ratesOf, type Tally, tallyAt} from '../../vision/metrics/threshold.js'
+import {hashOfUnits} from './fingerprint.js'
+
+const SIZES = [
+  {name: 'small', areas: [0, 32 ** 2]},
+  {name: 'medium', areas: [32 ** 2, 96 ** 2]},
+  {name: 'large', areas: [96 ** 2, Number.POSITIVE_INFINITY]},
+] as const
+
+/** With fewer photos or groups, the draws say little about other photos. */
+const FEWEST_UNITS = 5
+
+export interface MeasureOptions {
+  classes: string[]
+  threshold: number
+  /** False when low scores were cut off, which would make AP look worse than it is. */
+  withAp: boolean
+}
+
+export function measure(photos: ScoredPhoto[], {classes, threshold, withAp}: MeasureOptions) {
+  const shown = (ap?: number) => (withAp ? (ap ?? null) : null)
+  const rankings = rankByClass(photos, classes)
+  const curves = rankings.map((ranking) => curveTracer(ranking)())
+  const overall = averagePrecision(curves)
+  const outcomes = photos.map((photo) => outcomesOf(photo, threshold))
+
+  const describeClass = (name: string, index: number) => {
+    const tally = tallyAt([rankings[index]], threshold)
+    const {precision, recall} = ratesOf(tally)
+    const {ap50, ap75, ap} = averagePrecision([curves[index]]) ?? {}
+    const labelled = outcomes.filter((_, photo) => isLabelledFor(photos[photo].image, name))
+    const errors = labelled.map((each) => tallyOf(each, name)).map((each) => Math.abs(each.predicted - each.targets))
+    const counting = {
+      predicted: tally.predicted,
+      bias: tally.targets ? (tally.predicted - tally.targets) / tally.targets : null,
+      meanAbsoluteError: mean(errors) || 0,
+    }
+    return {
+      name,
+      boxes: tally.targets,
+      ap50: shown(ap50),
+      ap75: shown(ap75),
+      ap: shown(ap),
+      precision,
+      recall,
+      counting,
+    }
+  }
+
+  const describeSize = ({name, areas}: (typeof SIZES)[number]) => {
+    const within = rankByClass(photos, classes, areas)
+    const {ap50, ap} = meanAveragePrecision(within) ?? {}
+    return {name, boxes: sum(within.map(({targets}) => targets.length)), map50: shown(ap50), map: shown(ap)}
+  }
+
+  const tallies = outcomes.map((each) => tallyOf(each))
+  return {
+    map50: shown(overall?.ap50),
+    map75: shown(overall?.ap75),
+    map: shown(overall?.ap),
+    ...ratesOf(tallyAt(rankings, threshold)),
+    threshold,
+    classes: classes.map(describeClass),
+    sizes: SIZES.map(describeSize),
+    confusion: confusionMatrix(outcomes.flat(), classes),
+    ...(overall && uncertainty(photos, rankings, tallies, withAp)),
+  }
+}
+
+function uncertainty(photos: ScoredPhoto[], rankings: Ranking[], tallies: Tally[], withAp: boolean) {
+  const images = photos.map(({image}) => image)
+  const units = unitsOf(images)
+  if (units.length < FEWEST_UNITS) return undefined
+  const draws = resample(rankings, tallies, units)
+  const valuesOf = (metric: ResampledMetric) => draws.map((draw) => Number(draw[metric].toFixed(5)))
+  const intervals = RESAMPLED_METRICS.map((metric) => [
+    metric,
+    withAp || !metric.startsWith('map') ? [0.025, 0.975].map((share) => quantile(valuesOf(metric), share)) : null,
+  ])
+  const bootstrap: Evaluation['bootstrap'] = {
+    unit: units.length < photos.length ? 'group' : 'photo',
+    units: units.length,
+    pairing: hashOfUnits(images, units),
+    map50: withAp ? valuesOf('map50') : [],
+    map: withAp ? valuesOf('map') : [],
+  }
+  return {intervals: Object.fromEntries(intervals) as Evaluation['intervals'], bootstrap}
+}

@@ -1,0 +1,88 @@
+// The worst mistakes as pictures, and a slider that shows which are mistakes at another threshold.
+import pMap from 'p-map'
+import type {Evaluation} from '../../base/documents/evaluation.js'
+import {grouped} from '../../base/grouped.js'
+import type {ScoredPhoto} from '../../vision/metrics/photo.js'
+import type {Ranking} from '../../vision/metrics/ranking.js'
+import {ratesOf, tallyAt} from '../../vision/metrics/threshold.js'
+import {decimal} from '../../vision/metrics/wording.js'
+import {THRESHOLD_STEPS} from './curves.js'
+import {html, type Markup} from './html.js'
+import {findMistakes, type Mistake, type Mistakes} from './mistakes.js'
+import {drawMistakes} from './pictures.js'
+import {legend} from './plot.js'
+
+const KINDS: {kind: keyof Mistakes; title: string; about: string}[] = [
+  {kind: 'misses', title: 'Worst misses', about: 'Labelled fruit with the lowest scores, then a sample of the others.'},
+  {
+    kind: 'falseAlarms',
+    title: 'Worst false alarms',
+    about: 'Wrong boxes with the highest scores, then a sample of the others.',
+  },
+  {
+    kind: 'suspects',
+    title: 'Likely label mistakes',
+    about: 'The model disagrees and is sure, or a label is doubled or tiny. The figures take the labels as right.',
+  },
+]
+
+/** Runs in the page. Each `option` of #steps holds a threshold, and the figures there as its text. */
+export const SLIDER_SCRIPT = `
+const slider = document.querySelector('#threshold')
+function update() {
+  const step = document.querySelector('#steps').options[slider.valueAsNumber]
+  const threshold = Number(step.value)
+  document.querySelector('#figures').textContent = step.text
+  slider.setAttribute('aria-valuetext', step.text)
+  for (const mistake of document.querySelectorAll('.mistake')) {
+    mistake.hidden = threshold <= Number(mistake.dataset.above) || threshold > Number(mistake.dataset.upTo)
+  }
+}
+slider.addEventListener('input', update)
+update()
+`
+
+function figuresAt(rankings: Ranking[], threshold: number): string {
+  const tally = tallyAt(rankings, threshold)
+  const {precision, recall} = ratesOf(tally)
+  const errors = `${tally.targets - tally.found} missed, ${tally.predicted - tally.found} false`
+  return `Threshold ${Number(threshold.toPrecision(3))}: precision ${decimal(precision)}, recall ${decimal(recall)}; ${errors}`
+}
+
+function slider({threshold, settings}: Evaluation, rankings: Ranking[]): Markup {
+  const possible = THRESHOLD_STEPS.filter((step) => step >= (settings?.confidence ?? 0))
+  const steps = [...new Set([...possible, threshold])].sort((a, b) => a - b)
+  return html`<div class="slider">
+    <label id="figures" for="threshold">${figuresAt(rankings, threshold)}</label>
+    <input id="threshold" type="range" min="0" max="${steps.length - 1}" value="${steps.indexOf(threshold)}">
+    <datalist id="steps">${steps.map((step) => html`<option value="${step}">${figuresAt(rankings, step)}</option>`)}</datalist>
+  </div>`
+}
+
+export interface GalleryInput {
+  evaluation: Evaluation
+  photos: ScoredPhoto[]
+  rankings: Ranking[]
+  root: string
+  threads: number
+}
+
+export async function gallerySection({evaluation, photos, rankings, root, threads}: GalleryInput): Promise<Markup> {
+  const mistakes = findMistakes(photos)
+  const byPhoto = grouped(Object.values(mistakes).flat(), ({photo}) => photo).values()
+  const pictures = new Map((await pMap(byPhoto, (each) => drawMistakes(root, each), {concurrency: threads})).flat())
+  const figure = (mistake: Mistake) => {
+    const {photo, text, above, upTo} = mistake
+    const hidden = evaluation.threshold <= above || evaluation.threshold > upTo
+    return html`<figure class="mistake" data-above="${above}" data-up-to="${upTo}" ${hidden && 'hidden'}>
+      ${pictures.get(mistake)}<figcaption><b>${text}</b><br>${photo.image.path}</figcaption></figure>`
+  }
+  const gallery = ({kind, title, about}: (typeof KINDS)[number]) =>
+    html`<h3>${title}</h3><p>${about}</p>
+    <div class="gallery" id="${kind}">${mistakes[kind].map(figure)}<p class="none">None at this threshold.</p></div>`
+  const key = ['label', 'prediction'].map((name) => ({
+    name,
+    sample: html`<path class="edge" d="M1 6H29"/><path class="${name}" d="M2 6H28"/>`,
+  }))
+  return html`<section><h2>Mistakes</h2>${legend(key)}${slider(evaluation, rankings)}${KINDS.map(gallery)}</section>`
+}

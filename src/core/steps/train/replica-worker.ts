@@ -1,0 +1,43 @@
+// A worker that runs the gradient graph on its share of each step's groups.
+import {workerData} from 'piscina'
+import {type Compiled, start} from '../../runtime/onnx/program.js'
+import type {GradientInput} from './gradient.js'
+import type {Group} from './loader/group.js'
+import {addInto, type SharedState, type Stretch, within} from './shared-state.js'
+import {type Losses, lossesFrom} from './steps.js'
+
+export interface ReplicaSetup extends SharedState {
+  compiled: Compiled<GradientInput>
+  /** The outputs that are stretches of the gradient. The others are the terms of the loss. */
+  stretches: Record<string, Stretch>
+  threads: number
+  hasArena: boolean
+}
+
+export interface ReplicaTask {
+  replica: number
+  groups: Group[]
+}
+
+const {compiled, stretches, threads, hasArena, vectors, gradients}: ReplicaSetup = workerData
+// ONNX Runtime's binding does not take shared memory.
+const weights = new Float32Array(vectors.weights.length)
+const starting = start(compiled, threads, hasArena)
+
+/** Sums the groups' gradients into the replica's, and returns each group's losses. */
+export default async function sumGradients({replica, groups}: ReplicaTask): Promise<Losses[]> {
+  const program = await starting
+  weights.set(vectors.weights)
+  const losses: Losses[] = []
+  for (const group of groups) {
+    const outputs = await program.run({...group, weights})
+    for (const [name, stretch] of Object.entries(stretches)) {
+      const sum = within(gradients[replica], stretch)
+      if (losses.length === 0) sum.set(outputs[name])
+      else addInto(sum, outputs[name])
+      delete outputs[name]
+    }
+    losses.push(lossesFrom(outputs))
+  }
+  return losses
+}

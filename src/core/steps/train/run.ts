@@ -1,0 +1,88 @@
+// A run between two steps, and how it is kept in its folder. `last.safetensors` alone holds all that resuming needs.
+import {existsSync} from 'node:fs'
+import {join, resolve} from 'node:path'
+import {z} from 'zod'
+import {parseJson, readDocument, validated} from '../../base/documents/document.js'
+import {type Manifest, manifestDocument} from '../../base/documents/manifest.js'
+import type {ModelFacts} from '../../base/documents/model.js'
+import {InputError} from '../../base/errors.js'
+import {writeAtomically} from '../../base/files/write.js'
+import {layoutOf} from '../../nn/model/network.js'
+import {readCheckpoint, vectorFrom, writeCheckpoint} from '../../weights/checkpoint/checkpoint.js'
+import {RUN_FILES} from '../../weights/runs/run-files.js'
+import {bestEpoch, type Epoch, epochSchema, historyCsv} from './history.js'
+import type {Position} from './schedule.js'
+import {type Settings, settingsSchema} from './settings.js'
+import type {Vectors} from './steps.js'
+
+export interface Run {
+  folder: string
+  manifest: Manifest
+  settings: Settings
+  facts: ModelFacts
+  vectors: Vectors
+  position: Position
+  history: Epoch[]
+  finished: boolean
+}
+
+const stateSchema = z.object({
+  settings: settingsSchema,
+  position: z.object({images: z.int(), updates: z.int(), seconds: z.number()}),
+  history: z.array(epochSchema),
+  finished: z.boolean(),
+})
+
+/** The run's facts, with the threshold and the score of that epoch. */
+export function factsAt({facts}: Run, epoch?: Epoch): ModelFacts {
+  const validation = epoch?.validation
+  return validation ? {...facts, threshold: validation.threshold, valMap50: validation.map50} : facts
+}
+
+/** Call when the latest epoch is the best. A kill between this and `saveLast` only makes that epoch run again. */
+export async function saveBest(run: Run): Promise<void> {
+  const checkpoint = {
+    spec: run.settings.network,
+    facts: factsAt(run, bestEpoch(run.history)),
+    weights: run.vectors.average,
+  }
+  await writeCheckpoint(join(run.folder, RUN_FILES.best), checkpoint)
+}
+
+export async function saveLast(run: Run): Promise<void> {
+  const {folder, settings, position, history, finished} = run
+  const {average, ...vectors} = run.vectors
+  const facts = factsAt(
+    run,
+    history.findLast(({validation}) => validation),
+  )
+  const state = JSON.stringify({settings: {...settings, from: undefined}, position, history, finished})
+  await writeCheckpoint(
+    join(folder, RUN_FILES.last),
+    {spec: settings.network, facts, weights: average},
+    {state, vectors},
+  )
+  if (history.length > 0) await writeAtomically(join(folder, RUN_FILES.history), historyCsv(history))
+}
+
+export async function loadRun(folder: string): Promise<Run> {
+  const path = join(folder, RUN_FILES.last)
+  if (!existsSync(path)) throw new InputError(`${folder} is not a run: it holds no ${RUN_FILES.last}`)
+  const {spec, facts, weights: average, file} = await readCheckpoint(path)
+  if (!file.metadata.training) throw new InputError(`${path} holds no optimiser state\n  Start from it with --from.`)
+  const state = validated(stateSchema, parseJson(file.metadata.training, path, folder).value, path)
+  const layout = layoutOf(spec)
+  const vector = (name: string, size: number) => vectorFrom(file, layout, `${name}/`, size)
+  return {
+    ...state,
+    folder: resolve(folder),
+    manifest: await readDocument(manifestDocument, join(folder, RUN_FILES.manifest)),
+    facts,
+    vectors: {
+      average,
+      weights: vector('weights', layout.size),
+      first: vector('first', layout.learntSize),
+      second: vector('second', layout.learntSize),
+    },
+  }
+}

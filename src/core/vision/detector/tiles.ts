@@ -1,0 +1,77 @@
+// Cutting a large photo into overlapping tiles, and joining what is found on them.
+import {clamp, iou, type Size, type Xyxy} from '../../base/geometry/box.js'
+import type {Pixels} from '../../media/image/photo.js'
+import type {Candidate} from './candidates.js'
+
+/** The least share of a tile that its neighbour sees too. A fruit narrower than that is whole on some tile. */
+export const OVERLAP = 1 / 4
+/** A box that ends this near to a seam, in pixels of the tile, may go on beyond it. */
+const SEAM = 4
+
+/** A box, and the part of the photo that the network saw when it found it. */
+export interface Sighting extends Candidate {
+  view: Xyxy
+  /** Whether a seam cuts it. */
+  cut: boolean
+}
+
+function spans(length: number, side: number): [number, number][] {
+  if (length <= side) return [[0, length]]
+  const steps = Math.ceil((length - side) / (side * (1 - OVERLAP)))
+  const starts = Array.from({length: steps + 1}, (_, step) => Math.round((step * (length - side)) / steps))
+  return starts.map((start) => [start, start + side])
+}
+
+export function planTiles({width, height}: Size, side: number): Xyxy[] {
+  return spans(height, side).flatMap(([top, bottom]) =>
+    spans(width, side).map(([left, right]): Xyxy => [left, top, right, bottom]),
+  )
+}
+
+export function cutTile(photo: Pixels, [left, top, right, bottom]: Xyxy): Pixels {
+  const [width, height] = [right - left, bottom - top]
+  const data = new Uint8Array(width * height * 3)
+  for (let row = 0; row < height; row++) {
+    const start = ((top + row) * photo.width + left) * 3
+    data.set(photo.data.subarray(start, start + width * 3), row * width * 3)
+  }
+  return {data, width, height}
+}
+
+/** A tile's boxes, in the photo. A cut piece that lies within the overlap goes, as the next tile sees more of that fruit. */
+export function sightingsOn(view: Xyxy, found: Candidate[], {width, height}: Size): Sighting[] {
+  const overlap = OVERLAP * Math.max(view[2] - view[0], view[3] - view[1])
+  const borders = [0, 0, width, height]
+  return found.flatMap((box) => {
+    const xyxy = box.xyxy.map((value, side) => value + view[side % 2]) as Xyxy
+    const cuts = [0, 1, 2, 3].filter((side) => view[side] !== borders[side] && Math.abs(xyxy[side] - view[side]) < SEAM)
+    const isSliver = cuts.some((side) => Math.abs(xyxy[(side + 2) % 4] - view[side]) < overlap - 2 * SEAM)
+    return isSliver ? [] : {...box, xyxy, view, cut: cuts.length > 0}
+  })
+}
+
+const within = (box: Xyxy, view: Xyxy) => box.map((value, at) => clamp(value, view[at % 2], view[2 + (at % 2)])) as Xyxy
+const hull = (a: Xyxy, b: Xyxy) => a.map((value, at) => (at < 2 ? Math.min : Math.max)(value, b[at])) as Xyxy
+
+/** Two boxes show one fruit if they agree where both views reach. A small fruit beside or before a large one does not. */
+function agree(a: Sighting, b: Sighting): boolean {
+  return a.view !== b.view && iou(within(a.xyxy, b.view), within(b.xyxy, a.view)) > 0.6
+}
+
+/** Makes one box of each fruit that a seam cuts. Boxes that are whole on two tiles are left to suppression. */
+export function joinSeams(sightings: Sighting[]): Candidate[] {
+  const kept: Sighting[] = []
+  const pieces: Sighting[] = []
+  for (const sighting of sightings.toSorted((a, b) => b.score - a.score)) {
+    const better = (sighting.cut ? kept : pieces).find((other) => (other.cut || sighting.cut) && agree(other, sighting))
+    if (!better) {
+      kept.push({...sighting})
+      if (sighting.cut) pieces.push(kept[kept.length - 1])
+    } else if (better.cut && sighting.score >= better.score / 4) {
+      better.xyxy = sighting.cut ? hull(better.xyxy, sighting.xyxy) : sighting.xyxy
+      better.view = hull(better.view, sighting.view)
+      better.cut = sighting.cut
+    }
+  }
+  return kept
+}

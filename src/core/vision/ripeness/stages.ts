@@ -1,0 +1,110 @@
+// Grading fruit into three stages of maturity, by the red share of its surface.
+import pMap from 'p-map'
+import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import {InputError} from '../../base/errors.js'
+import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {type Reporter, silent} from '../../base/reporter.js'
+import {defaultThreads} from '../../base/system/threads.js'
+import {type Pixels, readPixels, scaledToLongSide} from '../../media/image/photo.js'
+import {ACROSS, TAPS} from './cells.js'
+import {fruitClasses, gradedClasses, gradedLabelled, STAGES, stageOf, type Tally} from './classes.js'
+import {redShare} from './red-share.js'
+import {liesWithin} from './surface.js'
+import {redGain} from './white-balance.js'
+
+export {gradedClasses, STAGES} from './classes.js'
+
+/** Bounds the memory that one photo takes. */
+const LONGEST_SIDE = 4096
+
+export interface GradeOptions {
+  /** Leave out a labelled photo that cannot be decoded. Among predictions it always gets an `error` instead. */
+  skipInvalid?: boolean
+  threads?: number
+  reporter?: Reporter
+}
+
+/** Whether the other box may show a different fruit, in front of this one. A crowd or a much weaker guess does not. */
+function isNeighbour(other: Box, box: Box): boolean {
+  const overlap = iou(other.xyxy, box.xyxy)
+  if (overlap === 0 || overlap >= 0.5 || other.ignore) return false
+  return (other.score ?? 1) >= (box.score ?? 1) / 2 && !liesWithin(box.xyxy, other.xyxy)
+}
+
+/**
+ * Gives each fruit its stage as its class, and its `ripeness`. Other boxes, such as stalks, stay as they are.
+ * `classes` are all those of the model or dataset, so that every photo agrees on which of them are fruit.
+ * `frame` is the size that the boxes refer to, if the pixels are a scaled copy.
+ */
+export function gradeBoxes(
+  pixels: Pixels,
+  boxes: Box[],
+  classes = [...new Set(boxes.map((box) => box.class))],
+  frame: Size = pixels,
+): Box[] {
+  const names = new Set(fruitClasses(classes))
+  const fruit = boxes.filter((box) => names.has(box.class))
+  const scales = [pixels.width / frame.width, pixels.height / frame.height]
+  const inPixels = ({xyxy}: Box) => xyxy.map((value, at) => value * scales[at % 2]) as Xyxy
+  const gain = redGain(pixels, fruit.map(inPixels))
+  return boxes.map((box) => {
+    if (!names.has(box.class)) return box
+    const neighbours = fruit.filter((other) => isNeighbour(other, box)).map(inPixels)
+    const ripeness = Math.round(redShare(pixels, inPixels(box), neighbours, gain) * 1000) / 1000
+    return {...box, class: stageOf(ripeness), ripeness}
+  })
+}
+
+/** The smallest size at which every box has as many pixels as are read from it. */
+function sizeToDecode(image: Size, boxes: Box[]): Size {
+  const narrowest = boxes.reduce(
+    (least, {xyxy: [left, top, right, bottom]}) => Math.min(least, right - left, bottom - top),
+    Infinity,
+  )
+  const scale = (ACROSS * TAPS) / Math.max(narrowest, ACROSS * TAPS)
+  return scaledToLongSide(image, Math.min(LONGEST_SIDE, scale * Math.max(image.width, image.height)))
+}
+
+function fruitToGrade(classes: string[], reporter: Reporter): string[] {
+  const fruit = fruitClasses(classes)
+  const others = classes.filter((name) => !fruit.includes(name)).join(', ')
+  const advice = "To grade a class, give it a fruit's name: strawberry dataset --rename NAME=fruit --stages"
+  if (others && fruit.length === 0) throw new InputError(`there is no fruit to grade among ${others}\n  ${advice}`)
+  if (others) reporter.note(`Grading ${fruit.join(', ')}, but not ${others}. ${advice}`)
+  return fruit
+}
+
+export async function gradeManifest(manifest: Manifest, options: GradeOptions = {}): Promise<Manifest> {
+  const {skipInvalid = false, threads = defaultThreads(), reporter = silent} = options
+  const fruit = fruitToGrade(manifest.classes, reporter)
+  const tally: Tally = {immature: new Map(), 'nearly-mature': new Map(), mature: new Map()}
+
+  const grade = async (image: ImageEntry): Promise<ImageEntry[]> => {
+    const {boxes = [], ...photo} = image
+    const own = boxes.filter((box) => fruit.includes(box.class))
+    if (own.length === 0) return [image]
+    try {
+      const pixels = await readPixels(photoPath(manifest, image), sizeToDecode(image, own))
+      const graded = gradeBoxes(pixels, boxes, manifest.classes, image)
+      boxes.forEach(({class: name}, at) => {
+        const stage = STAGES.find((stage) => stage === graded[at].class)
+        if (stage) tally[stage].set(name, (tally[stage].get(name) ?? 0) + 1)
+      })
+      return [{...image, boxes: graded}]
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      if (own[0].score !== undefined) return [{...photo, error: error.message}]
+      if (!skipInvalid) throw new InputError(`${error.message}\n  Replace it, or pass --skip-invalid to leave it out.`)
+      reporter.warn(`Left out: ${error.message}`)
+      return []
+    }
+  }
+
+  let done = 0
+  const counted = (image: ImageEntry) =>
+    grade(image).finally(() => reporter.progress('Grading', ++done, manifest.images.length))
+  const images = (await pMap(manifest.images, counted, {concurrency: threads}))
+    .flat()
+    .map((image) => (image.labelled ? {...image, labelled: gradedLabelled(image.labelled, fruit, tally)} : image))
+  return {...manifest, classes: gradedClasses(manifest.classes), images}
+}

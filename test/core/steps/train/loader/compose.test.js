@@ -1,0 +1,111 @@
+import {join} from 'node:path'
+import sharp from 'sharp'
+import {test} from 'uvu'
+import * as assert from 'uvu/assert'
+import {networkSpec} from '#core/nn/model/network.js'
+import {groupComposer, loaderSetup} from '#core/steps/train/loader/compose.js'
+import {trainingPhotos} from '#core/steps/train/loader/photos.js'
+import {recipeFor} from '#core/steps/train/recipe.js'
+import {scratchFolder} from '../../../../support/scratch.js'
+
+const CANVAS = 96
+const CLASSES = ['red', 'blue']
+const BOXES = [
+  {class: 'red', xyxy: [10, 6, 50, 40]},
+  {class: 'blue', xyxy: [70, 44, 110, 76]},
+]
+
+/** A green photo with a red and a blue rectangle, off centre so that a wrong flip shows. */
+async function setupFor(augmentation, entry = {}) {
+  const root = scratchFolder()
+  const rectangles = BOXES.map(
+    ({class: colour, xyxy: [x, y, right, bottom]}) =>
+      `<rect x="${x}" y="${y}" width="${right - x}" height="${bottom - y}" fill="${colour}"/>`,
+  )
+  const svg = `<svg width="120" height="80"><rect width="120" height="80" fill="green"/>${rectangles.join('')}</svg>`
+  await sharp(Buffer.from(svg)).toFile(join(root, 'a.png'))
+  const images = [{path: 'a.png', width: 120, height: 80, split: 'train', boxes: BOXES, ...entry}]
+  const recipe = recipeFor('berry', 16, {augmentation, normGroup: 1})
+  const settings = {network: networkSpec('berry', CLASSES), recipe, size: CANVAS, canvas: CANVAS, seed: 3}
+  return loaderSetup(settings, trainingPhotos({root, classes: CLASSES, images}))
+}
+
+function boxesOf({boxes, classes}) {
+  return [...Array(boxes.length / 4).keys()]
+    .map((slot) => ({
+      class: classes.subarray(2 * slot, 2 * slot + 2).indexOf(1),
+      xyxy: [...boxes.subarray(4 * slot, 4 * slot + 4)],
+    }))
+    .filter((box) => box.class >= 0)
+}
+
+/** Each pixel with its class by colour (−1 for neither), and whether each class is known there. */
+function* pixelsOf({images, known}) {
+  for (let at = 0; at < CANVAS ** 2; at++) {
+    const [x, y] = [at % CANVAS, Math.floor(at / CANVAS)]
+    const [red, green, blue] = images.subarray(3 * at)
+    const cell = (y >> 3) * (CANVAS / 8) + (x >> 3)
+    const seen = [red > Math.max(green, blue) + 20, blue > Math.max(red, green) + 20].indexOf(true)
+    yield {x: x + 0.5, y: y + 0.5, seen, known: known.subarray(2 * cell, 2 * cell + 2)}
+  }
+}
+
+const holds = ({xyxy: [left, top, right, bottom]}, {x, y}, margin) =>
+  x > left - margin && x < right + margin && y > top - margin && y < bottom + margin
+
+for (const augmentation of ['mosaic', 'collage']) {
+  test(`${augmentation}: boxes follow the pixels, and no fruit is left as background`, async () => {
+    const compose = groupComposer(await setupFor(augmentation))
+    let [count, strays] = [0, 0]
+    for (let number = 0; number < 30; number++) {
+      const group = await compose(number)
+      const boxes = boxesOf(group)
+      count += boxes.length
+      for (const pixel of pixelsOf(group)) {
+        for (const box of boxes)
+          if (holds(box, pixel, -1.5) && pixel.seen !== box.class) assert.unreachable(`a wrong pixel in ${box.xyxy}`)
+        if (pixel.known[pixel.seen] && !boxes.some((box) => holds(box, pixel, 1.5))) strays++
+      }
+    }
+    assert.ok(count > 40, `${count} boxes`)
+    // Resampling can bleed the edge of a fruit that lies just outside its tile.
+    assert.ok(strays < 100, `${strays} pixels of fruit are background`)
+  })
+}
+
+for (const [what, entry] of [
+  ['an unlabelled class', {labelled: ['red'], boxes: [BOXES[0]]}],
+  ['an ignored box', {boxes: [BOXES[0], {...BOXES[1], ignore: true}]}],
+]) {
+  test(`${what} is neither a target nor background`, async () => {
+    const group = await groupComposer(await setupFor('collage', entry))(1)
+    const blue = [...pixelsOf(group)].filter(({seen}) => seen === 1)
+    assert.ok(blue.length > 100)
+    assert.ok(blue.filter(({known}) => known[1]).length < blue.length / 50)
+    assert.ok(blue.some(({known}) => known[0]))
+    assert.not.ok(boxesOf(group).some((box) => box.class === 1))
+  })
+}
+
+test('an image depends on its number alone', async () => {
+  const setup = await setupFor('collage')
+  const compose = groupComposer(setup)
+  const [first, second] = [await compose(0), await compose(1)]
+  assert.equal(await groupComposer(setup)(1), second)
+  assert.not.equal(first.images, second.images)
+})
+
+test('an image with more boxes than there is room for loses none', async () => {
+  const setup = await setupFor('collage')
+  const compose = groupComposer({...setup, shape: {...setup.shape, boxes: 2}})
+  for (let number = 0; number < 10; number++) {
+    const group = await compose(number)
+    const boxes = boxesOf(group)
+    const strays = [...pixelsOf(group)].filter(
+      (pixel) => pixel.known[pixel.seen] && !boxes.some((box) => holds(box, pixel, 1.5)),
+    )
+    assert.ok(strays.length < 40)
+  }
+})
+
+test.run()
