@@ -1,8 +1,9 @@
 // The flags that choose a network and its loss, for `train` and `inspect`.
 import {Flags} from '@oclif/core'
+import type {Focal} from '../core/nn/loss/loss-inputs.js'
 import {ATTENTION_NAMES, BLOCK_NAMES} from '../core/nn/model/blocks/registry.js'
 import {ARCH_NAMES, MAX_WIDTH} from '../core/nn/model/spec.js'
-import {BOX_LOSSES, type Focal} from '../core/steps/train/recipe.js'
+import {BOX_LOSSES} from '../core/steps/train/recipe.js'
 import {numberWhere} from './flags.js'
 
 const widthFlag = numberWhere((value) => value > 0 && value <= MAX_WIDTH, `a number above 0, up to ${MAX_WIDTH},`)
