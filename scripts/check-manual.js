@@ -4,7 +4,7 @@ import {execFileSync} from 'node:child_process'
 import {cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync} from 'node:fs'
 import {delimiter, join} from 'node:path'
 import {fileURLToPath} from 'node:url'
-import {temporaryFolder} from '../bench/programs.js'
+import {temporaryFolder} from '../bench/support/programs.js'
 import {drawDataset} from '../fixtures/field.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))

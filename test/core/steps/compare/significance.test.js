@@ -8,7 +8,7 @@ import {assertClose} from '../../../support/assert.js'
 const PHOTOS = 30
 const TRIALS = 600
 
-/** Detectors whose score is a mean over photos, which is quick to simulate. bench/compare.js does the same with mAP. */
+/** Detectors whose score is a mean over photos, which is quick to simulate. bench/scoring/compare.js does the same with mAP. */
 function shareCalledReal(kind, {seeds, luck, gain}) {
   const random = seededRandom(kind, seeds, luck, gain)
   const listOf = (length, make) => Array.from({length}, make)

@@ -15,7 +15,7 @@ test("gives pycocotools' figures, with crowds, tied scores and over 100 boxes in
   const labels = simulateLabels(1, {photos: 40, fruit: 12, ignored: 0.1})
   const evaluation = await score(simulatePredictions(labels, 1, {alarms: 100}), labels)
   const {map50, map75, map, sizes, classes, confusion} = evaluationDocument.schema.parse(evaluation)
-  // From bench/evaluate.py on the same boxes.
+  // From bench/scoring/evaluate.py on the same boxes.
   const expected = [0.6404226087, 0.4162933392, 0.3813783062, 0.3777255748, 0.3882667211, 0.3759222144]
   assertClose([map50, map75, map, ...sizes.map((size) => size.map)], expected, 1e-9)
   classes.forEach(({precision, recall}, index) => {

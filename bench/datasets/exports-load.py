@@ -1,0 +1,61 @@
+"""Checks that Ultralytics and pycocotools load `strawberry dataset --to` unchanged, and find the same boxes.
+
+Usage: PEER/bin/python bench/datasets/exports-load.py SOURCE
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from pycocotools.coco import COCO
+from torchvision.datasets import VOCDetection
+from ultralytics.data.dataset import YOLODataset
+from ultralytics.data.utils import check_det_dataset
+
+PROGRAM = Path(__file__).parents[2] / "bin" / "run.js"
+
+
+def export(form, folder):
+    command = ["node", PROGRAM, "dataset", sys.argv[1], "--to", form, "--out", folder]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def from_yolo(folder, split):
+    data = check_det_dataset(str(folder / "data.yaml"), autodownload=False)
+    for label in YOLODataset(data[split], data=data, augment=False).labels:
+        height, width = label["shape"]
+        corners = [np.r_[box[:2] - box[2:] / 2, box[:2] + box[2:] / 2] * [width, height, width, height] for box in label["bboxes"]]
+        yield Path(label["im_file"]), [(data["names"][int(id)], *box) for (id,), box in zip(label["cls"], corners)]
+
+
+def from_coco(folder, split):
+    coco = COCO(folder / "annotations" / f"instances_{split}.json")
+    for id, image in coco.imgs.items():
+        boxes = [(coco.cats[each["category_id"]]["name"], *each["bbox"]) for each in coco.imgToAnns[id]]
+        yield folder / "images" / split / image["file_name"], [(name, x, y, x + w, y + h) for name, x, y, w, h in boxes]
+
+
+def from_voc(folder, split):
+    """Ultralytics has no reader for VOC, so torchvision's stands in."""
+    voc = VOCDetection(folder.parent.parent, year="2007", image_set=split)
+    for index in range(len(voc)):
+        labels = voc[index][1]["annotation"]
+        boxes = [(each["name"], *(float(each["bndbox"][key]) for key in ("xmin", "ymin", "xmax", "ymax"))) for each in labels["object"]]
+        yield folder / "JPEGImages" / labels["filename"], boxes
+
+
+for form, read in {"yolo": from_yolo, "coco": from_coco, "voc": from_voc}.items():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve() / "VOCdevkit" / "VOC2007"
+        images = export(form, folder)["images"]
+        found = {path: boxes for split in {image["split"] for image in images} for path, boxes in read(folder, split)}
+        assert len(found) == len(images), f"{form}: {len(found)} of {len(images)} photos"
+        for image in images:
+            theirs = found[folder / image["path"]]
+            assert len(theirs) == len(image["boxes"]), image["path"]
+            for (name, *corners), box in zip(theirs, image["boxes"]):
+                assert name == box["class"] and np.allclose(corners, box["xyxy"], atol=0.02), image["path"]
+        print(f"{form}: the same {sum(map(len, found.values()))} boxes on {len(found)} photos")
