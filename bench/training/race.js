@@ -10,7 +10,8 @@ import {loadRun} from '#core/steps/train/run.js'
 import {here, ours, runAside, temporaryFolder, trainUltralytics, ultralytics} from '../support/programs.js'
 
 const [install, data, minutes = 20, kept = temporaryFolder()] = process.argv.slice(2)
-if (!data) throw new Error('Usage: node bench/training/race.js PEER_INSTALL DATA [PEER_MINUTES=20] [FOLDER_FOR_OUR_RUNS]')
+if (!data)
+  throw new Error('Usage: node bench/training/race.js PEER_INSTALL DATA [PEER_MINUTES=20] [FOLDER_FOR_OUR_RUNS]')
 const SEEDS = [0, 1, 2]
 const NEW_PHOTOS = {train: 24, val: 6}
 

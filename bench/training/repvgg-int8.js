@@ -4,7 +4,8 @@ import {table} from '#cli/table.js'
 import {ours, temporaryFolder} from '../support/programs.js'
 
 const [photos, seeds, ...flags] = process.argv.slice(2)
-if (!(seeds >= 1)) throw new Error('Usage: node bench/training/repvgg-int8.js PHOTOS_WITH_A_TEST_SPLIT SEEDS [flags for train]')
+if (!(seeds >= 1))
+  throw new Error('Usage: node bench/training/repvgg-int8.js PHOTOS_WITH_A_TEST_SPLIT SEEDS [flags for train]')
 const folder = temporaryFolder()
 
 const rows = [['block', 'seed', 'test mAP50', 'in INT8', 'points lost', 'test mAP50:95', 'in INT8', 'points lost']]
