@@ -20,10 +20,10 @@ const MOST_EMPTY_COLUMNS = 6
 function summariseTracked(manifest: Manifest): string {
   const tally = createTally(manifest, 0)
   for (const image of manifest.images) tally.add(image)
-  const images = tally.finish().map(({path, error, counts}) => ({
+  const images = tally.finish().map(({path, error, fruit}) => ({
     path: isAbsolute(path) ? shown(path) : path,
     error,
-    boxes: [...counts].flatMap(([name, count]) => Array<Pick<Box, 'class'>>(count).fill({class: name})),
+    boxes: fruit.map(({box}) => box),
   }))
   return summarise(manifest.classes, images)
 }

@@ -7,6 +7,7 @@ import {assertWhole} from '../../base/documents/shard.js'
 import {InputError} from '../../base/errors.js'
 import {orderByName} from '../../base/files/order.js'
 import {commonFolder, portableRelative} from '../../base/files/paths.js'
+import {grouped} from '../../base/grouped.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {counted} from '../../base/wording.js'
 import {type Key, parseKeys} from './keys.js'
@@ -58,12 +59,16 @@ async function readItems(inputs: CountInput[], options: CountOptions) {
   const seen = new Set<string>()
   const repeated = items.find(({path}) => seen.size === seen.add(path).size)
   if (repeated) options.reporter?.warn(`${repeated.path} is in more than one input, and is counted each time.`)
-  for (const {counts} of items) for (const name of counts.keys()) classes.add(name)
+  for (const {fruit} of items) for (const {box} of fruit) classes.add(box.class)
   return {items, classes: [...classes], root: commonFolder(runs.map(({manifest}) => manifest.root))}
 }
 
 function totalOf(items: Item[], classes: string[], divisor = 1): Record<string, number> {
-  const sum = (name: string) => items.reduce((total, {counts}) => total + (counts.get(name) ?? 0), 0)
+  const byClass = grouped(
+    items.flatMap(({fruit}) => fruit),
+    ({box}) => box.class,
+  )
+  const sum = (name: string) => byClass.get(name)?.length ?? 0
   return Object.fromEntries(classes.map((name) => [name, Math.round((1000 * sum(name)) / divisor) / 1000]))
 }
 

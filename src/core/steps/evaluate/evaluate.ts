@@ -70,7 +70,7 @@ function warnOfDoubts({split, predicted, pairs, classes}: Scoring, photos: Score
 /** Photos that could not be scored are listed in `missing`, and count in no figure. */
 export async function evaluate(input: PathOrJson, options: EvaluateOptions = {}): Promise<Evaluation> {
   const {report, force, reporter = silent} = options
-  if (report !== undefined && !force) await checkReportFolder(report)
+  if (report !== undefined && !force) await checkReportFolder(report, 'evaluate')
   const scoring = await scoringOf(input, options)
   const {model, predictions, predicted, labelsPath, split, classes} = scoring
   const {photos, missing} = scorePairs(scoring.pairs, classes)

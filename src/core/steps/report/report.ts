@@ -1,8 +1,6 @@
 // An evaluation as one page that opens offline.
-import {createHash} from 'node:crypto'
 import pMap from 'p-map'
 import type {Evaluation} from '../../base/documents/evaluation.js'
-import {writeAtomically} from '../../base/files/write.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {counted} from '../../base/wording.js'
@@ -12,11 +10,10 @@ import {rankByClass} from '../../vision/metrics/ranking.js'
 import * as wording from '../../vision/metrics/wording.js'
 import {breakdownCards, countCard} from './breakdowns.js'
 import {confusionCard, f1Card, mainClasses, precisionRecallCard} from './curves.js'
-import {GENERATOR, reportPath} from './destination.js'
 import {gallerySection, SLIDER_SCRIPT} from './gallery.js'
-import {type Content, card, html, htmlTable, Markup, section} from './html.js'
+import {card, html, htmlTable, type Markup, section} from './html.js'
+import {writePage} from './page.js'
 import {brightnessOf} from './pictures.js'
-import {STYLE} from './style.js'
 import {trainingSection} from './training.js'
 
 export interface ReportInput {
@@ -25,14 +22,6 @@ export interface ReportInput {
   /** What the photos' paths start from. */
   root: string
 }
-
-/** The browser itself then refuses any request, and any script but ours. */
-const POLICY = [
-  "default-src 'none'",
-  'img-src data:',
-  "style-src 'unsafe-inline'",
-  `script-src 'sha256-${createHash('sha256').update(SLIDER_SCRIPT).digest('base64')}'`,
-].join('; ')
 
 function header(evaluation: Evaluation): Markup {
   const {reason, missing, bootstrap} = evaluation
@@ -61,16 +50,6 @@ function footer({model, predictions, labels, settings}: Evaluation): Markup {
       `At ${settings.size} px, suppressing ${settings.nmsPerClass ? 'within' : 'across'} classes at IoU ${settings.nmsIou}`,
   ]
   return html`<footer>${facts.map((fact) => fact && html`<p>${fact}</p>`)}</footer>`
-}
-
-function page(title: string, body: Content): string {
-  return html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">${new Markup(GENERATOR)}
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,"><title>${title}</title><style>${new Markup(STYLE)}</style></head>
-<body>${body}<script>${new Markup(SLIDER_SCRIPT)}</script></body></html>
-`.source
 }
 
 export async function writeReport(
@@ -114,6 +93,6 @@ export async function writeReport(
     await gallerySection({evaluation, photos, rankings, root, threads}),
     footer(evaluation),
   ]
-  await writeAtomically(reportPath(folder), page(`${wording.subjectOf(evaluation)}: evaluation`, body))
-  reporter.note(`The report is ${reportPath(folder)}.`)
+  const title = `${wording.subjectOf(evaluation)}: evaluation`
+  await writePage(folder, {command: 'evaluate', title, body, script: SLIDER_SCRIPT}, reporter)
 }
