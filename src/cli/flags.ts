@@ -1,6 +1,7 @@
 // Flags and arguments that mean the same in every command.
 import {Args, Errors, Flags} from '@oclif/core'
 import {SPLITS} from '../core/base/documents/manifest.js'
+import {splitNumbers} from '../core/base/lists.js'
 import {DEVICES} from '../core/base/system/devices.js'
 
 /** oclif would fill a missing argument from standard input, and give up after 10 ms. */
@@ -31,7 +32,7 @@ export const listFlag = Flags.custom<string[]>({
 
 export const numbersFlag = Flags.custom<number[]>({
   async parse(text) {
-    const values = text.split(',').map((item) => Number(item.trim() || Number.NaN))
+    const values = splitNumbers(text)
     if (!values.every(Number.isFinite))
       throw new Errors.CLIError(`Expected numbers with commas between but received: ${text}`)
     return values

@@ -1,5 +1,6 @@
 // The flags that choose a network and its loss, for `train` and `inspect`.
 import {Flags} from '@oclif/core'
+import {splitNumbers} from '../core/base/lists.js'
 import type {Focal} from '../core/nn/loss/loss-inputs.js'
 import {ATTENTION_NAMES, BLOCK_NAMES} from '../core/nn/model/blocks/registry.js'
 import {ARCH_NAMES, MAX_WIDTH} from '../core/nn/model/spec.js'
@@ -10,7 +11,7 @@ const widthFlag = numberWhere((value) => value > 0 && value <= MAX_WIDTH, `a num
 
 const focalFlag = Flags.custom<Focal>({
   async parse(text) {
-    const [alpha, gamma, ...rest] = text.split(',').map((part) => Number(part.trim() || Number.NaN))
+    const [alpha, gamma, ...rest] = splitNumbers(text)
     if (alpha > 0 && alpha < 1 && gamma >= 0 && gamma <= 10 && rest.length === 0) return {alpha, gamma}
     throw new Error(`Expected alpha (between 0 and 1) and gamma (0 to 10), such as 0.13,1.4, but received: ${text}`)
   },

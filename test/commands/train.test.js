@@ -1,6 +1,6 @@
 import {spawn} from 'node:child_process'
 import {once} from 'node:events'
-import {existsSync} from 'node:fs'
+import {existsSync, utimesSync} from 'node:fs'
 import {mkdir, readdir, readFile, writeFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import {test} from 'uvu'
@@ -48,6 +48,8 @@ test('a run that was stopped or killed ends with the weights of an unbroken one'
   assert.is(stopped.status, 1)
   assert.match(stopped.stderr, /stopped, and saved\n.*--resume/)
   await interrupt([...args, '--out', 'killed'], cwd, 'SIGKILL')
+  // As if the killed run's lock had been left for a while.
+  utimesSync(join(cwd, 'killed/.lock'), 0, 0)
   for (const run of ['stopped', 'killed']) {
     assert.not.equal(await weightsOf(run), await weightsOf('whole'))
     documentFrom(['train', '--resume', run, '--threads', 2], {cwd})

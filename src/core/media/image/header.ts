@@ -4,6 +4,7 @@ import {readFile} from 'node:fs/promises'
 import {InputError} from '../../base/errors.js'
 import {readPiece} from '../../base/files/piece.js'
 import type {Size} from '../../base/geometry/box.js'
+import {END_OF_JPEG, hasJpegEnd} from './jpeg.js'
 import {readPixels, withPhoto} from './photo.js'
 
 export interface PhotoHeader extends Size {
@@ -11,16 +12,6 @@ export interface PhotoHeader extends Size {
   format: string
   /** EXIF's, from 1 to 8. The width and height are the upright photo's. */
   orientation: number
-}
-
-const END_OF_JPEG = Buffer.from([0xff, 0xd9])
-const START_OF_SCAN = 0xda
-
-/** Phones append their own data to a JPEG. The thumbnail has an end too, so the search starts at the photo's own scan. */
-function hasJpegEnd(bytes: Buffer): boolean {
-  let at = 2
-  while (at + 4 <= bytes.length && bytes[at + 1] !== START_OF_SCAN) at += 2 + bytes.readUInt16BE(at + 2)
-  return bytes.includes(END_OF_JPEG, at)
 }
 
 /** A HEIF is a row of parts that each start with their length. 0 and 1 stand for lengths that are stored otherwise. */

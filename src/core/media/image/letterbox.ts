@@ -35,8 +35,8 @@ function scaledSize(photo: Size, fit: Fit): Size {
 
 async function scale(source: Photo, fit: Fit): Promise<{photo: Size; scaled: Pixels; exif?: Buffer}> {
   if (!isPixels(source)) {
-    return withPhoto(source, async (pipeline) => {
-      const {autoOrient: photo, exif} = await pipeline.metadata()
+    return withPhoto(source, async (pipeline, ownExif) => {
+      const {autoOrient: photo, exif = ownExif} = await pipeline.metadata()
       const {width, height} = scaledSize(photo, fit)
       const data = await pipeline.resize(width, height, {fit: 'fill', kernel: 'linear'}).raw().toBuffer()
       return {photo, scaled: {data, width, height}, exif}

@@ -2,6 +2,7 @@
 import sharp, {type Sharp} from 'sharp'
 import {InputError, messageOf} from '../../base/errors.js'
 import type {Size} from '../../base/geometry/box.js'
+import {isCameraRawName} from './find.js'
 
 /** A path, or the bytes of a file. */
 export type PhotoFile = string | Uint8Array
@@ -11,36 +12,31 @@ export interface Pixels extends Size {
   data: Uint8Array
 }
 
-/** BMP cannot be decoded. It is listed so that such a photo is reported, and not passed over. */
-export const PHOTO_EXTENSIONS = ['jpg', 'jpeg', 'jfif', 'png', 'webp', 'tif', 'tiff', 'heic', 'heif', 'avif', 'bmp']
-
 /** The largest phone cameras make 200 million. */
 export const MAX_PIXELS = 300_000_000
 
 /** sharp's default `failOn` refuses ordinary photos from some Samsung phones. */
 const INPUT = {failOn: 'truncated', autoOrient: true, limitInputPixels: MAX_PIXELS} as const
 
-async function isHeic(file: PhotoFile): Promise<boolean> {
-  const metadata = await sharp(file, INPUT)
-    .metadata()
-    .catch(() => undefined)
-  return metadata?.compression === 'hevc'
-}
+/** `exif` is the file's, where the pipeline starts from decoded pixels and so has none. */
+type Use<T> = (photo: Sharp, exif?: Buffer) => Promise<T>
 
-async function usePhoto<T>(file: PhotoFile, use: (photo: Sharp) => Promise<T>): Promise<T> {
+async function usePhoto<T>(file: PhotoFile, use: Use<T>): Promise<T> {
+  // Most of these are TIFF files whose first picture is a thumbnail, which sharp would take for the photo.
+  if (typeof file === 'string' && isCameraRawName(file)) throw new Error("it is a camera's raw file; export it as JPEG")
+  const inSrgb = (photo: Sharp) => photo.removeAlpha().toColourspace('srgb')
   try {
-    return await use(sharp(file, INPUT).removeAlpha().toColourspace('srgb'))
+    return await use(inSrgb(sharp(file, INPUT)))
   } catch (error) {
-    // sharp reads a HEIC's header but not its pixels. Asking only now costs other photos nothing.
-    if (!(await isHeic(file))) throw error
-    const {decodeHeic} = await import('./heic.js')
-    const {data, width, height} = await decodeHeic(file)
-    return use(sharp(data, {raw: {width, height, channels: 4}, limitInputPixels: MAX_PIXELS}).removeAlpha())
+    // Asking only now costs other photos nothing.
+    const reopened = await (await import('./other-formats.js')).reopen(file, INPUT)
+    if (!reopened) throw error
+    return use(inSrgb(reopened.photo), reopened.exif)
   }
 }
 
 /** Runs `use` on a pipeline that starts with the upright photo, and names the photo if it cannot be decoded. */
-export async function withPhoto<T>(file: PhotoFile, use: (photo: Sharp) => Promise<T>): Promise<T> {
+export async function withPhoto<T>(file: PhotoFile, use: Use<T>): Promise<T> {
   try {
     return await usePhoto(file, use)
   } catch (error) {

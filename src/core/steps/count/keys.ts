@@ -1,7 +1,6 @@
 // --by: what puts a photo or a video into its row.
 import {basename, posix} from 'node:path'
-import {withPhoto} from '../../media/image/photo.js'
-import {takenFrom} from '../../media/image/taken.js'
+import {readCapture} from '../../media/image/exif.js'
 import {keyFunction} from '../split/group-by.js'
 import type {Item} from './tally.js'
 
@@ -24,9 +23,7 @@ function dayOf(taken: string): string {
 
 /** Never the file's own time, which copying changes. */
 async function dateOf({path, taken, frames}: Item): Promise<string | undefined> {
-  const fromExif = () =>
-    withPhoto(path, async (photo) => takenFrom((await photo.metadata()).exif)).catch(() => undefined)
-  const time = taken ?? (frames ? undefined : await fromExif())
+  const time = taken ?? (frames ? undefined : (await readCapture(path)).taken)
   if (time) return dayOf(time)
   const [, year, , month, day] = [...path.matchAll(DATE_IN_PATH)].at(-1) ?? []
   return year && `${year}-${month}-${day}`

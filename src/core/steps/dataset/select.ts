@@ -1,6 +1,7 @@
 // Renaming classes and keeping only some.
 import {type ImageEntry, isLabelledFor, type Manifest} from '../../base/documents/manifest.js'
 import {InputError, UsageError} from '../../base/errors.js'
+import {splitNames, splitPairs} from '../../base/lists.js'
 import {classSpellings, folded} from './naming.js'
 
 export interface Selection {
@@ -13,15 +14,13 @@ export interface Selection {
 /** From `old=new`, alone or in lists with commas. */
 export function parseRenames(texts: string[]): [string, string][] {
   const seen = new Set<string>()
-  return texts
-    .flatMap((text) => text.split(','))
-    .map((pair) => {
-      const [old, name, ...rest] = pair.split('=').map((part) => part.trim())
-      if (!old || !name || rest.length > 0) throw new UsageError(`--rename takes old=new, but was given ${pair}`)
-      if (seen.has(folded(old))) throw new UsageError(`--rename names ${old} twice`)
-      seen.add(folded(old))
-      return [old, name]
-    })
+  return texts.flatMap(splitPairs).map((pair) => {
+    const [old, name, ...rest] = pair.split('=').map((part) => part.trim())
+    if (!old || !name || rest.length > 0) throw new UsageError(`--rename takes old=new, but was given ${pair}`)
+    if (seen.has(folded(old))) throw new UsageError(`--rename names ${old} twice`)
+    seen.add(folded(old))
+    return [old, name]
+  })
 }
 
 function assertKnown(flag: string, names: string[], known: string[]): void {
@@ -56,8 +55,8 @@ function selectIn(source: Manifest, newNames: Map<string, string | undefined>, a
 }
 
 /** Gives every source the same class list. Each photo stays labelled for the classes that its own source keeps. */
-export function selectClasses(sources: Manifest[], {rename = [], classes}: Selection): Manifest[] {
-  if (classes?.length === 0) throw new UsageError('--classes needs at least one name')
+export function selectClasses(sources: Manifest[], {rename = [], classes: named}: Selection): Manifest[] {
+  if (named?.length === 0) throw new UsageError('--classes needs at least one name')
   const oldNames = sources.flatMap((source) => source.classes)
   assertKnown(
     '--rename',
@@ -66,6 +65,8 @@ export function selectClasses(sources: Manifest[], {rename = [], classes}: Selec
   )
   const renames = new Map(rename.map(([old, name]) => [folded(old), name]))
   const renamed = oldNames.map((old) => renames.get(folded(old)) ?? old)
+  const known = classSpellings(renamed)
+  const classes = named && splitNames(named, (name) => known.has(folded(name)))
   if (classes) assertKnown('--classes', classes, renamed)
   const spellings = classSpellings(classes ?? renamed)
   const newNames = new Map(oldNames.map((old, index) => [old, spellings.get(folded(renamed[index]))]))

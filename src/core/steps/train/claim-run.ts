@@ -17,12 +17,13 @@ export interface Lock {
   release(): Promise<void>
 }
 
-export async function lockFolder(folder: string): Promise<Lock> {
+/** By default it waits long enough for the lock of a killed process to grow stale. */
+export async function lockFolder(folder: string, waitMs = STALE_MS + 1500): Promise<Lock> {
   let isLost = false
   const onCompromised = () => {
     isLost = true
   }
-  const retries = {retries: STALE_MS / 500 + 3, factor: 1, minTimeout: 500}
+  const retries = {retries: waitMs / 500, factor: 1, minTimeout: 500}
   const options = {lockfilePath: join(folder, LOCK), stale: STALE_MS, update: 1000, retries, onCompromised}
   const unlock = await lock(folder, options).catch((error) => {
     if (error.code !== 'ELOCKED') throw error

@@ -5,8 +5,8 @@ import {type Box, createManifest, type ImageEntry, type Manifest, photoPath} fro
 import {UsageError} from '../../base/errors.js'
 import {area, rounded, type Size} from '../../base/geometry/box.js'
 import {silent} from '../../base/reporter.js'
+import {type Capture, captureFrom} from '../../media/image/exif.js'
 import {type Fit, type Letterbox, letterbox, type Photo, toPhotoBox, toPlanes} from '../../media/image/letterbox.js'
-import {takenFrom} from '../../media/image/taken.js'
 import {openModel} from '../../weights/export/open-model.js'
 import {type Candidate, readCandidates} from './candidates.js'
 import {SMALLEST_CROPPED_SIZE, withCloseUps} from './close-up.js'
@@ -32,10 +32,8 @@ export interface DetectOptions extends Omit<NetworkOptions, 'path'> {
 export type DetectSettings = NonNullable<Manifest['predicted']>
 
 /** The upright photo's size, and its boxes, best first. */
-export interface Detection extends Size {
+export interface Detection extends Size, Capture {
   boxes: Box[]
-  /** From its EXIF. */
-  taken?: string
   /** How many it was cut into, if any. */
   tiles?: number
 }
@@ -136,13 +134,12 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     boxes: (output, prepared) => toBoxes(candidatesIn(output, prepared, confidence)),
     async detect(photo) {
       const prepared = await detector.prepare(photo)
-      const taken = takenFrom(prepared.exif)
       const whole = await findOnWhole(photo, prepared)
       const found =
         (tile ?? isLarge(prepared.photo, size))
           ? await withTiles(photo, prepared.photo, whole)
           : {boxes: toBoxes(whole)}
-      return {...prepared.photo, ...(taken && {taken}), ...found}
+      return {...prepared.photo, ...captureFrom(prepared.exif), ...found}
     },
     release: () => network.release(),
   }

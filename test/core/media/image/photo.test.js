@@ -3,8 +3,10 @@ import {join} from 'node:path'
 import {crc32} from 'node:zlib'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
+import {captureFrom, readCapture} from '#core/media/image/exif.js'
 import {findPhotos} from '#core/media/image/find.js'
 import {readHeader} from '#core/media/image/header.js'
+import {letterbox} from '#core/media/image/letterbox.js'
 import {measurePhoto, readPixels} from '#core/media/image/photo.js'
 import {drawPhoto} from '../../../../fixtures/field.js'
 import {assertClose, assertRejects} from '../../../support/assert.js'
@@ -24,6 +26,56 @@ test('decodes a HEIC upright, whatever its name', async () => {
     readHeader(join(folderWith({'cut.heic': HEIC.subarray(0, 1500)}), 'cut.heic')),
     /cannot be read as a photo/,
   )
+})
+
+/** 32×32 of one colour in Display P3, stored as an ICC profile or as a number, with a date and a place in Tasmania. */
+const inP3 = (form) => readFileSync(new URL(`../../../../fixtures/p3-${form}.heic`, import.meta.url))
+
+test("converts a HEIC's Display P3, and keeps its date and place", async () => {
+  for (const form of ['icc', 'nclx']) {
+    // P3's (200, 60, 50), through CSS Color 4's matrices.
+    assertClose((await readPixels(inP3(form))).data.subarray(0, 3), [217, 42, 39], 3, form)
+    const {exif} = await letterbox(inP3(form), 32)
+    assert.equal(captureFrom(exif), {taken: '2025-06-12T09:31:00', gps: [-42.8825, 147.325]})
+  }
+})
+
+test('reads a place from EXIF, unless the receiver had no fix', async () => {
+  const gpsOf = async (IFD3) => {
+    const path = join(folderWith({'a.jpg': await plainPhoto().withExif({IFD3}).jpeg().toBuffer()}), 'a.jpg')
+    return (await readCapture(path)).gps
+  }
+  const lisbon = {GPSLatitudeRef: 'N', GPSLatitude: '38/1 42/1 36/1', GPSLongitudeRef: 'W', GPSLongitude: '9/1 9/1 0/1'}
+  assert.equal(await gpsOf(lisbon), [38.71, -9.15])
+  assert.is(await gpsOf({...lisbon, GPSStatus: 'V'}), undefined)
+  assert.is(await gpsOf({...lisbon, GPSLatitude: '0/1 0/1 0/1', GPSLongitude: '0/1 0/1 0/1'}), undefined)
+  assert.is(await gpsOf({GPSAltitude: '12/1'}), undefined)
+  assert.equal(await readCapture('absent.jpg'), {})
+})
+
+test('reads a JPEG that lacks only its end marker, but none that lacks pixels', async () => {
+  for (const progressive of [false, true]) {
+    const whole = await drawPhoto('end', {width: 192, height: 128}).photo.jpeg({progressive}).toBuffer()
+    const folder = folderWith({'a.jpg': whole.subarray(0, -2), 'cut.jpg': whole.subarray(0, -40)})
+    assert.equal((await readPixels(join(folder, 'a.jpg'))).data, (await readPixels(whole)).data)
+    assert.is((await readHeader(join(folder, 'a.jpg'))).width, 192)
+    await assertRejects(readHeader(join(folder, 'cut.jpg')), /cut\.jpg cannot be read as a photo/)
+  }
+})
+
+test('reads a BMP, whose rows are padded, run upwards and hold blue first', async () => {
+  const header = Buffer.alloc(54)
+  header.write('BM')
+  for (const [at, value] of Object.entries({2: 62, 10: 54, 14: 40, 18: 1, 22: 2, 26: 1, 28: 24}))
+    header.writeUInt16LE(value, Number(at))
+  const bmp = Buffer.concat([header, Buffer.from([1, 2, 3, 0, 4, 5, 6, 0])])
+  assert.equal([...(await readPixels(bmp)).data], [6, 5, 4, 3, 2, 1])
+  await assertRejects(readPixels(bmp.subarray(0, 58)), /too short/)
+})
+
+test("refuses a camera's raw file, whose first picture is only a thumbnail", async () => {
+  const folder = folderWith({'a.DNG': await plainPhoto().tiff().toBuffer()})
+  await assertRejects(readPixels(join(folder, 'a.DNG')), /raw file; export it as JPEG/)
 })
 
 test('gives three bytes of sRGB for every kind of pixel', async () => {

@@ -17,7 +17,7 @@ const faultOf = (promise) =>
 test('a folder has one training, and one that lost its lock stops', async () => {
   const folder = scratchFolder()
   const lock = await lockFolder(folder)
-  assert.match(await faultOf(lockFolder(folder)), /another training is using/)
+  assert.match(await faultOf(lockFolder(folder, 0)), /another training is using/)
   lock.assertHeld()
   const takeOver = async () => {
     for (let tries = 0; tries < 300; tries++) {
