@@ -40,7 +40,7 @@ export default class Split extends StrawberryCommand {
     const {splitManifest} = await import('../core/steps/split/split.js')
     await this.checkOut(flags, isSplitResult)
     const shared = {threads: flags.threads, reporter: this.reporter}
-    const source = await loadSource(await sourceInput(args.source, this.reporter), shared)
+    const source = await loadSource(await sourceInput(args.source, this.reporter), {...shared, reviewedOnly: true})
     const manifest = await splitManifest(source, {
       ...shared,
       ratios: flags.ratios,

@@ -59,7 +59,12 @@ async function readAll(inputs: PathOrJson[], options: DatasetOptions): Promise<D
   const refusals: string[] = []
   for (const input of inputs) {
     try {
-      const {manifest, findings} = await examineSource(input, {checkPhotos: true, unlabelled: 'skip', ...options})
+      const {manifest, findings} = await examineSource(input, {
+        checkPhotos: true,
+        reviewedOnly: true,
+        unlabelled: 'skip',
+        ...options,
+      })
       datasets.push({manifest: inputs.length > 1 ? splitByFolder(input, manifest) : manifest, findings})
     } catch (error) {
       if (!(error instanceof InputError)) throw error

@@ -13,6 +13,7 @@ import {RUN_FILES} from '../../weights/runs/run-files.js'
 import {describeFaults, refusal} from './read/faults.js'
 import {readManifest} from './read/manifest.js'
 import type {Reading, Unlabelled} from './read/source.js'
+import {onlyReviewed} from './reviewed.js'
 
 export interface LoadOptions {
   /** Leave out the photos that have faults, and warn of each, in place of refusing the source. */
@@ -23,6 +24,8 @@ export interface LoadOptions {
   keepUnreadable?: boolean
   /** Also open the photos of a manifest. Those of any other source always are. */
   checkPhotos?: boolean
+  /** Of a file that `label` wrote, take only the photos that a person has confirmed. */
+  reviewedOnly?: boolean
   threads?: number
   reporter?: Reporter
 }
@@ -62,12 +65,15 @@ async function read(
 /** A source with what is doubtful in it. */
 export async function examineSource(input: PathOrJson, options: LoadOptions = {}) {
   const {manifest, faults, invalid, findings} = await read(input, options)
-  if (faults.length === 0) return {manifest, findings}
-  if (!options.skipInvalid) throw await refusal(sourceName(input), faults)
-  const skipped = `Skipped ${counted(faults.length, 'fault')} and left out ${counted(invalid.length, 'photo')}:`
-  const lines = [...(await describeFaults(faults)), ...invalid.map((photo) => `left out ${shown(photo)}`)]
-  options.reporter?.warn([skipped, ...lines].join('\n  '))
-  return {manifest, findings}
+  if (faults.length > 0) {
+    if (!options.skipInvalid) throw await refusal(sourceName(input), faults)
+    const skipped = `Skipped ${counted(faults.length, 'fault')} and left out ${counted(invalid.length, 'photo')}:`
+    const lines = [...(await describeFaults(faults)), ...invalid.map((photo) => `left out ${shown(photo)}`)]
+    options.reporter?.warn([skipped, ...lines].join('\n  '))
+  }
+  if (!options.reviewedOnly) return {manifest, findings}
+  const reviewed = onlyReviewed(manifest, sourceName(input))
+  return {manifest: reviewed.manifest, findings: [...findings, ...reviewed.findings]}
 }
 
 /** Reads a manifest, a dataset folder, a data.yaml or an annotation file. It may hold predictions. */
@@ -89,7 +95,7 @@ export function noLabels(name: string): InputError {
 
 /** A source that can serve as the truth. */
 export async function loadLabels(input: PathOrJson, options: LoadOptions = {}): Promise<Manifest> {
-  const manifest = await loadSource(input, options)
+  const manifest = await loadSource(input, {reviewedOnly: true, ...options})
   if (isPredicted(manifest)) {
     throw new InputError(
       `${sourceName(input)} holds predictions (boxes with scores), but labels are needed\n  To use them as labels, export them with \`strawberry dataset --to\` and correct them.`,

@@ -71,7 +71,10 @@ export function mergeSources(sources: Manifest[]): {manifest: Manifest; findings
     contested.length > 0 &&
       `The sources disagree on a fruit's class in ${counted(contested.length, 'photo')}, and the first decides: ${someOf(contested)}.`,
   ].filter((finding) => finding !== false)
-  const manifest = rootedManifest(commonFolder(sources.map(({root}) => root)), classes, [...images.values()])
+  // Beside reviewed photos, those of other sources would pass for guesses that nobody has confirmed.
+  const all = [...images.values()]
+  const kept = all.every(({reviewed}) => reviewed) ? all : all.map(({reviewed: _, ...image}) => image)
+  const manifest = rootedManifest(commonFolder(sources.map(({root}) => root)), classes, kept)
   // The highest cut-off is the one that holds for all.
   const [predicted] = sources.flatMap((source) => source.predicted ?? []).sort((a, b) => b.confidence - a.confidence)
   return {manifest: {...manifest, ...(predicted && {predicted})}, findings}

@@ -47,8 +47,10 @@ function classOf(text: string, names?: string[]): string {
 
 function shapeOf(row: string, at: number, {names, keypoints}: YoloClasses): Shape {
   const [id, ...values] = valuesOf(row).slice(0, keypoints ? 5 : undefined)
-  if (values.length >= 6 && values.length % 2 === 0)
-    return {class: classOf(id, names), xyxy: boxAround(values.map((text, n) => fractionOf(text, COLUMNS[n % 2]))), at}
+  if (values.length >= 6 && values.length % 2 === 0) {
+    const ring = values.map((text, n) => fractionOf(text, COLUMNS[n % 2]))
+    return {class: classOf(id, names), xyxy: boxAround(ring), outline: [ring], at}
+  }
   if (values.length !== 4 && values.length !== 5)
     throw new InputError(
       `the row has ${values.length + 1} values, but needs class, x, y, width and height, or a polygon`,

@@ -2,6 +2,7 @@
 import type {Box} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
 import {area, clip, rounded, type Size, type Xyxy} from '../../../base/geometry/box.js'
+import {moveBox, scaling} from '../../../base/geometry/move.js'
 import type {PhotoHeader} from '../../../media/image/header.js'
 import {attempt, type Entry} from '../annotations.js'
 import {boxAround} from './outline.js'
@@ -77,9 +78,10 @@ export function boxesOf(
       throw new InputError(`${entry.shapes.length} boxes on one photo are over the limit of ${MAX_BOXES}`)
     const {frame, repair} = frameOf(entry, photo)
     if (repair) repairs.add(repair)
-    for (const {class: name, xyxy, ignore, score, at} of entry.shapes) {
+    for (const {class: name, xyxy, outline, ignore, score, at} of entry.shapes) {
       attempt(entry, at, () => {
         const box: Box = {class: spell(name), xyxy: placed(xyxy, frame, photo, repair === 'turned')}
+        if (outline) box.outline = moveBox({xyxy, outline}, scaling(frame, photo)).outline
         if (ignore) box.ignore = true
         if (score !== undefined) box.score = score
         const key = boxKey(box)
