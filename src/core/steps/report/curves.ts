@@ -5,7 +5,7 @@ import {sum} from '../../base/statistics.js'
 import {curveTracer, RECALL_LEVELS} from '../../vision/metrics/average-precision.js'
 import type {Ranking} from '../../vision/metrics/ranking.js'
 import {ratesOf, tallyAt} from '../../vision/metrics/threshold.js'
-import {card, html, htmlTable, type Markup} from './html.js'
+import {card, html, htmlTable, type Markup, wideCard} from './html.js'
 import {lineChart, type Series, STROKES} from './plot.js'
 
 export const THRESHOLD_STEPS = Array.from({length: 99}, (_, step) => (step + 1) / 100)
@@ -56,7 +56,7 @@ export function confusionCard({classes, confusion}: Evaluation): Markup {
     return [names[row] ?? html`<i>no label</i>`, ...cells]
   })
   const matrix = htmlTable([['', ...names, html`<i>missed</i>`], ...rows])
-  return card(
+  return wideCard(
     'Confusion',
     html`<div class="confusion">${matrix}</div>`,
     'A row for each label, a column for each prediction. Darker is a larger share of the row.',

@@ -17,30 +17,14 @@ const KINDS: {kind: keyof Mistakes; title: string; about: string}[] = [
   {
     kind: 'falseAlarms',
     title: 'Worst false alarms',
-    about: 'Wrong boxes with the highest scores, then a sample of the others.',
+    about: 'Boxes that match no label: those with the highest scores, then a sample of the others.',
   },
   {
     kind: 'suspects',
     title: 'Likely label mistakes',
-    about: 'The model disagrees and is sure, or a label is doubled or tiny. The figures take the labels as right.',
+    about: 'Labels that are doubled or tiny, whatever the model says. The figures take them as right.',
   },
 ]
-
-/** Runs in the page. Each `option` of #steps holds a threshold, and the figures there as its text. */
-export const SLIDER_SCRIPT = `
-const slider = document.querySelector('#threshold')
-function update() {
-  const step = document.querySelector('#steps').options[slider.valueAsNumber]
-  const threshold = Number(step.value)
-  document.querySelector('#figures').textContent = step.text
-  slider.setAttribute('aria-valuetext', step.text)
-  for (const mistake of document.querySelectorAll('.mistake')) {
-    mistake.hidden = threshold <= Number(mistake.dataset.above) || threshold > Number(mistake.dataset.upTo)
-  }
-}
-slider.addEventListener('input', update)
-update()
-`
 
 function figuresAt(rankings: Ranking[], threshold: number): string {
   const tally = tallyAt(rankings, threshold)
@@ -79,7 +63,7 @@ export async function gallerySection({evaluation, photos, rankings, root, thread
   }
   const gallery = ({kind, title, about}: (typeof KINDS)[number]) =>
     html`<h3>${title}</h3><p>${about}</p>
-    <div class="gallery" id="${kind}">${mistakes[kind].map(figure)}<p class="none">None at this threshold.</p></div>`
+    <div class="gallery" id="${kind}">${mistakes[kind].map(figure)}<p class="none">None.</p></div>`
   const key = ['label', 'prediction'].map((name) => ({
     name,
     sample: html`<path class="edge" d="M1 6H29"/><path class="${name}" d="M2 6H28"/>`,

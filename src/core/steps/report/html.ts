@@ -31,6 +31,11 @@ export function card(title: string, body: Content, caption?: string): Markup {
   return html`<figure class="card"><h3>${title}</h3>${body}${caption && html`<figcaption>${caption}</figcaption>`}</figure>`
 }
 
+/** A row to itself, for a table that a third of the page would cut off. */
+export function wideCard(...parts: Parameters<typeof card>): Markup {
+  return html`<div class="wide">${card(...parts)}</div>`
+}
+
 export function section(title: string, cards: Content): Markup {
   return html`<section><h2>${title}</h2><div class="cards">${cards}</div></section>`
 }

@@ -1,8 +1,8 @@
 // The boxes most worth a look, at any threshold.
 import type {Box} from '../../base/documents/manifest.js'
 import {area, iou} from '../../base/geometry/box.js'
-import {quantile} from '../../base/statistics.js'
 import {isTarget, matchPhoto} from '../../vision/metrics/match.js'
+import {oddLabels} from '../../vision/metrics/odd-labels.js'
 import {LEAST_IOU} from '../../vision/metrics/overlaps.js'
 import type {Prediction, ScoredPhoto} from '../../vision/metrics/photo.js'
 
@@ -22,12 +22,8 @@ export type Mistakes = Record<'misses' | 'falseAlarms' | 'suspects', Mistake[]>
 
 const WORST_SHOWN = 18
 const SCORE_BANDS = 20
-/** In pixels. A label that is narrower is a slip of the mouse. */
-const NARROWEST = 3
 /** Boxes that overlap less than this are on different things. */
 const APART = 0.1
-/** Labels that overlap more than this are on the same fruit. */
-const TWINS = 0.9
 
 function nearest<T extends Box>(boxes: T[], box: Box): {box?: T; overlap: number} {
   let best: {box?: T; overlap: number} = {overlap: APART}
@@ -52,28 +48,21 @@ function miss(photo: ScoredPhoto, box: Box, found?: Prediction): Mistake {
   return explained(near.class === box.class ? 'merged with a neighbour' : `taken for ${scored(near)}`, near)
 }
 
-/** `doubtsLabel`: the prediction is wrong only if the labels are complete and have the right class. */
-function falseAlarm(photo: ScoredPhoto, prediction: Prediction) {
+function falseAlarm(photo: ScoredPhoto, prediction: Prediction): Mistake {
   const {box: label, overlap} = nearest(photo.truth, prediction)
-  const explained = (why: string, doubtsLabel: boolean) => {
-    const text = `${scored(prediction)}, ${why}`
-    return {photo, box: prediction, prediction, text, above: -1, upTo: prediction.score, doubtsLabel}
+  const explained = (why: string) => {
+    return {
+      photo,
+      box: prediction,
+      prediction,
+      text: `${scored(prediction)}, ${why}`,
+      above: -1,
+      upTo: prediction.score,
+    }
   }
-  if (!label) return explained('no label', true)
-  if (overlap < LEAST_IOU) return explained(tooLittle(overlap), false)
-  return label.class === prediction.class ? explained('found twice', false) : explained(`labelled ${label.class}`, true)
-}
-
-/** Labels that look wrong whatever the model says. */
-function oddLabels(photo: ScoredPhoto): Mistake[] {
-  const targets = photo.truth.filter((box) => isTarget(box))
-  return targets.flatMap((box, index) => {
-    const explained = (why: string) => ({photo, box, text: `${box.class}, ${why}`, above: -1, upTo: 1})
-    const [left, top, right, bottom] = box.xyxy
-    if (Math.min(right - left, bottom - top) < NARROWEST) return explained(`under ${NARROWEST} px across`)
-    const twin = nearest(targets.slice(0, index), box)
-    return twin.overlap > TWINS ? explained(`labelled again as ${twin.box?.class}`) : []
-  })
+  if (!label) return explained('no label')
+  if (overlap < LEAST_IOU) return explained(tooLittle(overlap))
+  return explained(label.class === prediction.class ? 'found twice' : `labelled ${label.class}`)
 }
 
 /** The first few, then one from each further band of scores, so that moving the threshold shows what it would cost. */
@@ -82,7 +71,7 @@ function worstOf<T>(sorted: T[], scoreOf: (item: T) => number): T[] {
   return sorted.filter((item, rank) => rank < WORST_SHOWN || bandOf(item) !== bandOf(sorted[rank - 1]))
 }
 
-/** The worst first. A label is in doubt where the model disagrees as surely as it finds a typical fruit. */
+/** The worst first. A model is often sure of a logo or a flower, so its disagreement is never held against a label. */
 export function findMistakes(photos: ScoredPhoto[]): Mistakes {
   const matched = photos.map((photo) => ({photo, matches: matchPhoto(photo)}))
   const targets = matched
@@ -97,13 +86,12 @@ export function findMistakes(photos: ScoredPhoto[]): Mistakes {
       matches.flatMap(({prediction, hit, excused}) => ((hit | excused) & 1 ? [] : falseAlarm(photo, prediction))),
     )
     .sort((a, b) => b.upTo - a.upTo)
-  const hitScores = targets.flatMap(({found}) => found?.score ?? [])
-  const sure = hitScores.length > 0 ? quantile(hitScores, 0.5) : Number.POSITIVE_INFINITY
-  const isSuspect = ({doubtsLabel, upTo}: (typeof alarms)[number]) => doubtsLabel && upTo >= sure
-  const plainAlarms = alarms.filter((alarm) => !isSuspect(alarm))
+  const suspects = photos.flatMap((photo) =>
+    oddLabels(photo.truth).map(({box, why}) => ({photo, box, text: `${box.class}, ${why}`, above: -1, upTo: 1})),
+  )
   return {
     misses: worstOf(targets, ({score}) => score).map(({photo, box, found}) => miss(photo, box, found)),
-    falseAlarms: worstOf(plainAlarms, ({upTo}) => upTo),
-    suspects: [alarms.filter(isSuspect), photos.flatMap(oddLabels)].flatMap((kind) => kind.slice(0, WORST_SHOWN)),
+    falseAlarms: worstOf(alarms, ({upTo}) => upTo),
+    suspects: suspects.slice(0, WORST_SHOWN),
   }
 }

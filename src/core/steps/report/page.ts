@@ -1,10 +1,10 @@
 // One page that opens offline.
 import {createHash} from 'node:crypto'
+import {readBrowserFile} from '../../base/files/browser.js'
 import {writeAtomically} from '../../base/files/write.js'
 import type {Reporter} from '../../base/reporter.js'
 import {generatorTag, reportPath} from './destination.js'
 import {type Content, html, Markup} from './html.js'
-import {STYLE} from './style.js'
 
 export interface Page {
   /** The command that writes it, and that may later replace it. */
@@ -23,11 +23,12 @@ function policyFor(script?: string): string {
 }
 
 export async function writePage(folder: string, {command, title, body, script, style = ''}: Page, reporter: Reporter) {
+  const shared = await readBrowserFile('report.css')
   const page = html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">${new Markup(generatorTag(command))}
 <meta http-equiv="Content-Security-Policy" content="${policyFor(script)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,"><title>${title}</title><style>${new Markup(STYLE + style)}</style></head>
+<link rel="icon" href="data:,"><title>${title}</title><style>${new Markup(shared + style)}</style></head>
 <body>${body}${script && html`<script>${new Markup(script)}</script>`}</body></html>
 `
   await writeAtomically(reportPath(folder), page.source)

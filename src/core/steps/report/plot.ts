@@ -16,6 +16,8 @@ export const STROKES = [
 export interface Series {
   name: string
   points: [number, number][]
+  /** Puts a dot on each point, where the line between them was not measured. */
+  marked?: boolean
 }
 
 const {document} = parseHTML('<html></html>')
@@ -36,9 +38,10 @@ export function legend(entries: {name: string; sample: Markup}[]): Markup {
 /** Draws as many of the series as can be told apart. */
 export function lineChart(description: string, series: Series[], {marks = [], ...options}: Plot.PlotOptions): Markup {
   const shown = series.slice(0, STROKES.length).map((each, index) => ({...each, style: STROKES[index]}))
-  const lines = shown.map(({points, style}) =>
-    points.length === 1 ? Plot.dot(points, {fill: style.stroke}) : Plot.line(points, {...style, strokeWidth: 2}),
-  )
+  const lines = shown.map(({points, marked, style}) => [
+    Plot.line(points, {...style, strokeWidth: 2}),
+    marked || points.length === 1 ? Plot.dot(points, {fill: style.stroke}) : null,
+  ])
   const entries = shown.map(({name, style: {stroke, strokeDasharray}}) => ({
     name,
     sample: html`<path d="M1 6H29" stroke="${stroke}" stroke-width="2" stroke-linecap="round" stroke-dasharray="${strokeDasharray}"/>`,

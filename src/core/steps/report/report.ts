@@ -1,6 +1,7 @@
 // An evaluation as one page that opens offline.
 import pMap from 'p-map'
 import type {Evaluation} from '../../base/documents/evaluation.js'
+import {readBrowserFile} from '../../base/files/browser.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {counted} from '../../base/wording.js'
@@ -10,8 +11,9 @@ import {rankByClass} from '../../vision/metrics/ranking.js'
 import * as wording from '../../vision/metrics/wording.js'
 import {breakdownCards, countCard} from './breakdowns.js'
 import {confusionCard, f1Card, mainClasses, precisionRecallCard} from './curves.js'
-import {gallerySection, SLIDER_SCRIPT} from './gallery.js'
-import {card, html, htmlTable, type Markup, section} from './html.js'
+import {gallerySection} from './gallery.js'
+import {header, scoresCard} from './header.js'
+import {card, html, htmlTable, type Markup, section, wideCard} from './html.js'
 import {writePage} from './page.js'
 import {brightnessOf} from './pictures.js'
 import {trainingSection} from './training.js'
@@ -21,24 +23,6 @@ export interface ReportInput {
   photos: ScoredPhoto[]
   /** What the photos' paths start from. */
   root: string
-}
-
-function header(evaluation: Evaluation): Markup {
-  const {reason, missing, bootstrap} = evaluation
-  const headline = ({name, value, interval}: ReturnType<typeof wording.headlines>[number]) =>
-    html`<div class="headline">${name}<b>${value}</b><small>${interval}</small></div>`
-  const intervals = bootstrap
-    ? `Under each figure is its 95% interval, from redrawing the ${bootstrap.units} ${bootstrap.unit}s.`
-    : 'There are too few photos, or groups of them, for intervals.'
-  return html`<header><h1>${wording.subjectOf(evaluation)}</h1>
-    <p>On ${wording.describeLabels(evaluation.labels)}; ${wording.describeThreshold(evaluation)}. ${intervals}</p>
-    ${reason && html`<p class="warning">${reason}</p>`}
-    ${
-      missing.length > 0 &&
-      html`<details class="warning"><summary>Photos missing from these figures: ${missing.length}</summary>
-      <ul>${missing.map(({path, error}) => html`<li>${path}: ${error}</li>`)}</ul></details>`
-    }
-    <div class="headlines">${wording.headlines(evaluation).map(headline)}</div></header>`
 }
 
 function footer({model, predictions, labels, settings}: Evaluation): Markup {
@@ -76,13 +60,14 @@ export async function writeReport(
   )
   const body = [
     header(evaluation),
-    section('Accuracy', [
+    await gallerySection({evaluation, photos, rankings, root, threads}),
+    section('Scores', [
+      scoresCard(evaluation),
+      wideCard('By class', htmlTable(wording.classRows(evaluation)), 'P is precision, and R is recall.'),
       precisionRecallCard(evaluation, rankings),
       f1Card(evaluation, rankings),
-      confusionCard(evaluation),
-      card('By class', htmlTable(wording.classRows(evaluation))),
       card("By COCO's sizes", htmlTable(wording.sizeRows(evaluation))),
-      card('Counting error', htmlTable(wording.countRows(evaluation)), 'Per photo is the mean absolute error.'),
+      confusionCard(evaluation),
     ]),
     section('Where it does well, and where badly', breakdownCards(judged)),
     section(
@@ -90,9 +75,12 @@ export async function writeReport(
       mainClasses(evaluation).map(({name}) => countCard(judged, name)),
     ),
     evaluation.model && (await trainingSection(evaluation.model.path, reporter)),
-    await gallerySection({evaluation, photos, rankings, root, threads}),
     footer(evaluation),
   ]
   const title = `${wording.subjectOf(evaluation)}: evaluation`
-  await writePage(folder, {command: 'evaluate', title, body, script: SLIDER_SCRIPT}, reporter)
+  await writePage(
+    folder,
+    {command: 'evaluate', title, body, script: await readBrowserFile('threshold-slider.js')},
+    reporter,
+  )
 }

@@ -46,9 +46,10 @@ export async function trainingSection(modelPath: string, reporter: Reporter): Pr
   if (!rows) return undefined
   const columns = Object.keys(rows[0])
   const losses = columns.slice(columns.indexOf('loss'), columns.indexOf('map50'))
-  const x = {label: 'epoch', ...wholeTicks(rows.length - 1)}
-  const curves = (title: string, series: Series[], y: object) =>
-    card(title, lineChart(`${title} by epoch`, series, {x, y}))
+  const epochs = seriesOf(rows, 'epoch').points.map(([epoch]) => epoch)
+  const x = {label: 'epoch', domain: [epochs[0], epochs.at(-1)], ...wholeTicks(rows.length - 1)}
+  const curves = (title: string, series: Series[], y: object, caption?: string) =>
+    card(title, lineChart(`${title} by epoch`, series, {x, y}), caption)
   return section('Training', [
     curves(
       'Loss',
@@ -57,8 +58,9 @@ export async function trainingSection(modelPath: string, reporter: Reporter): Pr
     ),
     curves(
       'Scores on val',
-      SCORES.map((column) => seriesOf(rows, column, METRIC_NAMES[column])),
+      SCORES.map((column) => ({...seriesOf(rows, column, METRIC_NAMES[column]), marked: true})),
       {domain: [0, 1]},
+      'A dot is an epoch that was measured. The lines only join the dots.',
     ),
   ])
 }

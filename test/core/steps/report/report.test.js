@@ -50,7 +50,7 @@ const documentAt = (path) => parseHTML(readFileSync(path, 'utf8')).document
 const textsOf = (document, selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent.trim())
 const report = await awkwardReport()
 
-test('each kind of mistake is told apart', () => {
+test('each kind of mistake is told apart, and no label is blamed for a box that the model is sure of', () => {
   const truth = [fruit('ripe', 0), fruit('ripe', 1), fruit('unripe', 2), fruit('ripe', 2)]
   const predictions = [
     found('ripe', 0, 0.7),
@@ -64,8 +64,8 @@ test('each kind of mistake is told apart', () => {
     Object.values(mistakes).map((kind) => kind.map(({text}) => text)),
     [
       ['ripe, taken for unripe 0.90', 'unripe, not seen at all', 'ripe, not seen at all', 'ripe, scored 0.70'],
-      ['ripe 0.30, found twice', 'ripe 0.20, no label'],
-      ['unripe 0.90, labelled ripe', 'ripe 0.80, no label', 'ripe, labelled again as unripe'],
+      ['unripe 0.90, labelled ripe', 'ripe 0.80, no label', 'ripe 0.30, found twice', 'ripe 0.20, no label'],
+      ['ripe, labelled again as unripe'],
     ],
   )
 })
@@ -77,6 +77,17 @@ test("a run's curves have every loss term, and no point where an epoch was not v
   assert.equal(textsOf(loss, 'li'), ['loss', 'box', '<i>class'])
   const pointsOf = (card) => card.querySelector('[aria-label="line"] path').getAttribute('d').split('L').length
   assert.equal([pointsOf(loss), pointsOf(scores)], [3, 2])
+  assert.is(scores.querySelector('[aria-label="dot"]').children.length, 2)
+})
+
+test('the page leads with missed fruit, false alarms and the counting error', async () => {
+  const folder = scratchFolder()
+  const truth = [0, 1, 2, 3, 4].map((place) => fruit('ripe', place))
+  const guesses = [...[0, 1, 2].map((place) => found('ripe', place, 0.9)), found('unripe', 3, 0.9)]
+  await score(manifestOf([photo('a.jpg', guesses)]), manifestOf([photo('a.jpg', truth)]), {report: folder})
+  const document = documentAt(join(folder, 'index.html'))
+  assert.equal(textsOf(document, '.headline b').slice(0, 3), ['40%', '25%', '-20%'])
+  assert.equal(textsOf(document, 'header tbody tr:first-child td').slice(0, 4), ['5', '3', '2', '0'])
 })
 
 test('a page is still made without photos or without fruit, and replaces an earlier one', async () => {
@@ -118,6 +129,8 @@ test('in Chromium: no errors or requests, names stay text, nothing overflows, an
     for (const width of [360, 1280]) {
       await page.setViewportSize({width, height: 800})
       assert.ok((await page.evaluate('document.documentElement.scrollWidth')) <= width, `wider than ${width} px`)
+      const clipped = (boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent)
+      assert.equal(await page.locator('.scroll').evaluateAll(clipped), [])
     }
 
     const shown = (kind) => page.locator(`#${kind} .mistake:visible`).count()

@@ -1,0 +1,18 @@
+// The evaluation report's slider. Each `option` of #steps holds a threshold, and the figures there as its text.
+
+const slider = document.querySelector('#threshold') as HTMLInputElement
+const steps = document.querySelector('#steps') as HTMLDataListElement
+const figures = document.querySelector('#figures') as HTMLLabelElement
+
+function update(): void {
+  const step = steps.options[slider.valueAsNumber]
+  const threshold = Number(step.value)
+  figures.textContent = step.text
+  slider.setAttribute('aria-valuetext', step.text)
+  for (const mistake of document.querySelectorAll<HTMLElement>('.mistake')) {
+    mistake.hidden = threshold <= Number(mistake.dataset.above) || threshold > Number(mistake.dataset.upTo)
+  }
+}
+
+slider.addEventListener('input', update)
+update()
