@@ -2,7 +2,8 @@
 import {join} from 'node:path'
 import sharp from 'sharp'
 import {table} from '#cli/table.js'
-import {area, clamp, iou, scaleBox} from '#core/base/geometry/box.js'
+import {area, clamp, iou} from '#core/base/geometry/box.js'
+import {moveBox, scaling} from '#core/base/geometry/move.js'
 import {asInput, buildDataset, evaluate, loadDetector, loadSource} from '#core/index.js'
 import {readPixels, scaledToLongSide} from '#core/media/image/photo.js'
 
@@ -54,7 +55,9 @@ async function foundInBlur(detector, image, pixels) {
   const kernel = [0, 1, 0].flatMap((weight) => line.map((value) => weight * value))
   const smeared = sharp(data, {raw: {...size, channels: 3}}).convolve({width, height: 3, kernel})
   const {boxes} = await detector.detect({...size, data: await smeared.raw().toBuffer()})
-  return image.boxes.filter(({xyxy}) => boxes.some((box) => iou(box.xyxy, scaleBox(xyxy, image, size)) >= 0.5)).length
+  return image.boxes.filter(({xyxy}) =>
+    boxes.some((box) => iou(box.xyxy, moveBox({xyxy}, scaling(image, size)).xyxy) >= 0.5),
+  ).length
 }
 
 const detector = await loadDetector(model)

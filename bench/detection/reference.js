@@ -5,7 +5,8 @@ import {writeDocument} from '#core/base/documents/document.js'
 import {manifestDocument} from '#core/base/documents/manifest.js'
 import {readPixels} from '#core/media/image/photo.js'
 import {gatherPhotos} from '#core/steps/detect/gather.js'
-import {createDetector, detectManifest, loadDetector} from '#core/vision/detector/detector.js'
+import {createDetector, loadDetector} from '#core/vision/detector/detector.js'
+import {detectManifest} from '#core/vision/detector/stream.js'
 import {ours, temporaryFolder} from '../support/programs.js'
 
 const [model, source, split] = process.argv.slice(2)

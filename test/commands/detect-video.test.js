@@ -100,13 +100,13 @@ test('without ffmpeg, a video says how to install it', () => {
   )
 })
 
-videoTest('a large video of small fruit gets one warning, unless tiles were chosen or declined', async () => {
-  const cwd = scratchFolder()
-  await colourVideo(join(cwd, 'far.mp4'), 12, ['-vf', 'pad=1280:720'])
-  await colourVideo(join(cwd, 'near.mp4'), 12, ['-vf', 'scale=1280:720'])
-  const warned = (...args) =>
-    strawberry(['detect', '.', '--model', model, ...args], {cwd}).stderr.match(/\S+(?= is so small)/g)
-  assert.equal([warned(), warned('--no-tile')], [['far.mp4'], null])
+videoTest('the frames of a tiled video say into how many tiles they were cut', async () => {
+  const video = await colourVideo(join(scratchFolder(), 'far.mp4'), 2, ['-vf', 'pad=1280:720'])
+  const {images} = documentFrom(['detect', video, '--model', model, '--tile'])
+  assert.equal(
+    images.map(({tiles}) => tiles > 1),
+    [true, true],
+  )
 })
 
 test('--raw answers each frame before the next is sent, and a part of one with an error', async () => {

@@ -94,9 +94,16 @@ const manifestSchema = z.object({
 
 /** The one type for a fruit in a photo, whether it was labelled, rendered, predicted or tracked. */
 export type Box = z.infer<typeof boxSchema>
+/** A box that a model found. */
+export type ScoredBox = Box & {score: number}
 export type ImageEntry = z.infer<typeof imageSchema>
+/** A photo or a video that is named, and may not have been opened yet. */
+export type Listed = Pick<ImageEntry, 'path'> & Partial<ImageEntry>
 /** In memory, `root` is always absolute. */
 export type Manifest = z.infer<typeof manifestSchema>
+
+/** The photos and videos that a step is to work on. */
+export type Listing = Pick<Manifest, 'root' | 'shard'> & {images: Listed[]}
 
 export const manifestDocument = defineDocument({
   format: 'strawberry.manifest',
@@ -114,6 +121,17 @@ export function createManifest(fields: Omit<Manifest, 'format' | 'version'>): Ma
 
 export function photoPath(manifest: Pick<Manifest, 'root'>, image: Pick<ImageEntry, 'path'>): string {
   return resolve(manifest.root, image.path)
+}
+
+/** An entry without its labels, or what an earlier run found. */
+export function withoutBoxes({boxes, labelled, reviewed, tiles, error, ...entry}: Listed): Listed {
+  return entry
+}
+
+/** A document gives a size to every entry, so what could not be opened has 0×0. */
+export function withSize(entry: Listed): ImageEntry {
+  const {error, ...known} = entry
+  return {...known, width: entry.width ?? 0, height: entry.height ?? 0, ...(error !== undefined && {error})}
 }
 
 export function onlySplit(manifest: Manifest, split: Split): Manifest {

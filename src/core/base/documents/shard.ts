@@ -2,7 +2,7 @@
 
 import {InputError} from '../errors.js'
 import {shortHash} from '../hash.js'
-import type {Manifest} from './manifest.js'
+import type {Listing, Manifest} from './manifest.js'
 
 /** Share `index` of `count`, from 1. */
 export interface Shard {
@@ -11,7 +11,7 @@ export interface Shard {
 }
 
 /** Photos are dealt out in the order of their paths, so a share does not depend on how the input was ordered. */
-export function takeShard(manifest: Manifest, {index, count}: Shard): Manifest {
+export function takeShard<Whole extends Listing>(manifest: Whole, {index, count}: Shard): Whole {
   const paths = manifest.images.map(({path}) => path)
   const byPath = [...paths.keys()].sort((a, b) => Number(paths[a] > paths[b]) - Number(paths[a] < paths[b]))
   const positions = byPath.filter((_, rank) => rank % count === index - 1).sort((a, b) => a - b)

@@ -44,11 +44,6 @@ export function rounded(box: Xyxy): Xyxy {
   return box.map((value) => Math.round(value * 100) / 100) as Xyxy
 }
 
-/** The same box on a scaled copy of its photo. */
-export function scaleBox(box: Xyxy, from: Size, to: Size): Xyxy {
-  return box.map((value, at) => (at % 2 ? (value * to.height) / from.height : (value * to.width) / from.width)) as Xyxy
-}
-
 export function distanceBetween(from: Point, to: Point): number {
   return Math.sqrt((to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2)
 }

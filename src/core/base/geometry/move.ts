@@ -48,3 +48,8 @@ export function moveBox<Box extends Located>(box: Box, transform: Transform): Bo
   }
   return moved
 }
+
+/** To a hundredth of a pixel, which keeps documents short. */
+export function roundedBox<Box extends Located>(box: Box): Box {
+  return moveBox(box, (x, y) => [Math.round(x * 100) / 100, Math.round(y * 100) / 100])
+}

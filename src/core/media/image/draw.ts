@@ -3,11 +3,12 @@ import pMap from 'p-map'
 import type {Sharp} from 'sharp'
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
 import {writeAtomically} from '../../base/files/write.js'
-import {type Size, scaleBox} from '../../base/geometry/box.js'
+import type {Size} from '../../base/geometry/box.js'
+import {moveBox, scaling} from '../../base/geometry/move.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {MOST_LABELS, overlaySvg} from './overlay.js'
-import {type Pixels, pixelsToSharp, readPixels, scaledToLongSide} from './photo.js'
+import {type PhotoFile, type Pixels, pixelsToSharp, readPixels, scaledToLongSide} from './photo.js'
 import {makePictureFolder, planPictures, SIGNATURE} from './pictures.js'
 
 /** Larger photos are drawn at this size. */
@@ -22,14 +23,14 @@ export interface DrawOptions {
 
 /** `frame` is the size that the boxes refer to. */
 export function withBoxes(pixels: Pixels, boxes: Box[], frame: Size, classes: string[]): Sharp {
-  const scaled = boxes.map((box) => ({...box, xyxy: scaleBox(box.xyxy, frame, pixels)}))
+  const scaled = boxes.map((box) => moveBox(box, scaling(frame, pixels)))
   return pixelsToSharp(pixels).composite([{input: Buffer.from(overlaySvg(scaled, classes, pixels))}])
 }
 
-export async function drawPicture(manifest: Pick<Manifest, 'root' | 'classes'>, image: ImageEntry, path: string) {
+export async function drawPicture(photo: PhotoFile, image: ImageEntry, classes: string[], path: string) {
   const size = scaledToLongSide(image, Math.min(LONGEST_SIDE, Math.max(image.width, image.height)))
-  const pixels = await readPixels(photoPath(manifest, image), size)
-  const jpeg = await withBoxes(pixels, image.boxes ?? [], image, manifest.classes)
+  const pixels = await readPixels(photo, size)
+  const jpeg = await withBoxes(pixels, image.boxes ?? [], image, classes)
     .withExif({IFD0: {Software: SIGNATURE}})
     .jpeg({quality: 85, chromaSubsampling: '4:4:4', optimiseCoding: false})
     .toBuffer()
@@ -46,7 +47,7 @@ export async function drawManifest(manifest: Manifest, folder: string, options: 
   await makePictureFolder(folder, paths)
   let done = 0
   const draw = async ({image, path}: (typeof pictures)[number]) => {
-    await drawPicture(manifest, image, path)
+    await drawPicture(photoPath(manifest, image), image, manifest.classes, path)
     reporter.progress('Drawing', ++done, pictures.length)
     return path
   }

@@ -1,6 +1,7 @@
 // Fitting a photo to a network's input: scaled with its proportions kept, and centred on grey.
 import {InputError} from '../../base/errors.js'
-import {clip, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {clip, type Size} from '../../base/geometry/box.js'
+import {type Located, moveBox} from '../../base/geometry/move.js'
 import {type PhotoFile, type Pixels, resizePixels, scaledToLongSide, withPhoto} from './photo.js'
 
 /** The grey that YOLO networks are trained with. */
@@ -82,9 +83,9 @@ export function toPlanes({data, width, height}: Pixels): Float32Array {
   return planes
 }
 
-/** A box in the network's input, as a box in the photo. */
-export function toPhotoBox(box: Xyxy, {photo, window}: Pick<Letterbox, 'photo' | 'window'>): Xyxy {
+/** A box in the network's input, as a box in the photo. A point may lie beyond the photo's edge, but the box does not. */
+export function toPhotoBox<Box extends Located>(box: Box, {photo, window}: Pick<Letterbox, 'photo' | 'window'>): Box {
   const [across, down] = [photo.width / window.width, photo.height / window.height]
-  const {left, top} = window
-  return clip([(box[0] - left) * across, (box[1] - top) * down, (box[2] - left) * across, (box[3] - top) * down], photo)
+  const moved = moveBox(box, (x, y) => [(x - window.left) * across, (y - window.top) * down])
+  return {...moved, xyxy: clip(moved.xyxy, photo)}
 }

@@ -2,7 +2,7 @@
 import {existsSync, readdirSync, realpathSync, statSync} from 'node:fs'
 import {join, posix, resolve} from 'node:path'
 import sharp from 'sharp'
-import {type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import {type Listed, type Listing, photoPath} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {isWithin} from '../../base/files/paths.js'
 import {readPiece} from '../../base/files/piece.js'
@@ -34,7 +34,7 @@ function sharedDepth(paths: string[][]): number {
 }
 
 /** Each photo's path below the folder that they all share, as a JPEG, or a video's as an MP4. No two are alike, and none leads upwards. */
-function pictureNames({images, shard}: Manifest): string[] {
+function pictureNames({images, shard}: Listing): string[] {
   const paths = images.map(({path}) => path.split(/[\\/]/).filter((part) => !/^(\.{0,2}|\w:)$/.test(part)))
   // Shards draw into one folder, and must agree on its layout.
   const depth = shard ? 0 : sharedDepth(paths)
@@ -52,7 +52,7 @@ function pictureNames({images, shard}: Manifest): string[] {
 }
 
 /** The path of each photo's picture. Earlier pictures may be replaced, other files by force, and the photos never. */
-export async function planPictures(manifest: Manifest, folder: string, force = false): Promise<string[]> {
+export async function planPictures(manifest: Listing, folder: string, force = false): Promise<string[]> {
   const refuse = (fault: string, advice = '') =>
     new InputError(`${fault}\n  Choose another folder for --draw${advice}.`)
   const isOneVideo = /\.mp4$/i.test(folder) && manifest.images.length === 1 && isVideoName(manifest.images[0].path)
@@ -78,8 +78,8 @@ export async function makePictureFolder(folder: string, [first]: Iterable<string
 }
 
 /** Leaves out what an earlier run drew into `folder`, which may lie among the photos. */
-export async function withoutPictures(manifest: Manifest, folder: string): Promise<Manifest> {
-  const images: ImageEntry[] = []
+export async function withoutPictures(manifest: Listing, folder: string): Promise<Listing> {
+  const images: Listed[] = []
   for (const image of manifest.images) {
     const path = photoPath(manifest, image)
     if (!isWithin(resolve(folder), path) || !(await isPicture(path))) images.push(image)

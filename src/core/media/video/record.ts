@@ -16,7 +16,7 @@ import type {Frame} from './frame.js'
 const LONGEST_STILL = 2
 
 export interface Recorder {
-  add(frame: Frame, boxes: Box[]): Promise<void>
+  add(frame: Omit<Frame, 'frame'>, boxes: Box[]): Promise<void>
   /** The file appears only now, and only if it has a frame. */
   finish(): Promise<void>
 }

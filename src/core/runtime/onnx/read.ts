@@ -60,7 +60,11 @@ function checkSignature(model: ModelProto, path: string): void {
 }
 
 export async function readOnnx(path: string): Promise<ModelProto> {
-  const model = decoded(await readWithin(MAX_MODEL_BYTES, path))
+  return parseOnnx(await readWithin(MAX_MODEL_BYTES, path), path)
+}
+
+export function parseOnnx(bytes: Uint8Array, path: string): ModelProto {
+  const model = decoded(bytes)
   if (!model?.graph || model.opsetImport.length === 0) {
     throw new InputError(`${path} is not an ONNX model, or is damaged\n  Export or copy it again.`)
   }

@@ -1,4 +1,5 @@
 // Tells a fruit from a box that only flickers. A count of sightings cannot, as it depends on the camera's pace.
+import type {Box} from '../../base/documents/manifest.js'
 import {area, centreOf, isCutAlong, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {mean, quantile, weightedMedian} from '../../base/statistics.js'
 
@@ -17,15 +18,9 @@ interface Track {
   sure: number
 }
 
-export interface TrackedBox {
-  id: number
-  xyxy: Xyxy
-  score: number
-}
-
 export interface Sightings {
   /** The next frame's tracked boxes. */
-  add(boxes: TrackedBox[], size: Size): void
+  add(boxes: Box[], size: Size): void
   /** The ids that are fruit, of those that were seen at least `least` times. */
   fruit(least: number): number[]
 }
@@ -82,7 +77,8 @@ export function createSightings(threshold: number): Sightings {
     add(boxes, size) {
       const frame = steps[0].length
       const moves: number[][] = AXES.map(() => [])
-      for (const {id, xyxy, score} of boxes) {
+      for (const {id, xyxy, score = 1} of boxes) {
+        if (id === undefined) continue
         const [before, last] = [tracks.get(id), sightingOf(xyxy, size, frame)]
         const {first = last, count = 0, sure = 0} = before ?? {}
         if (before?.last.frame === frame - 1)

@@ -3,7 +3,7 @@
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {sequenceOf} from '../../vision/track/sequence.js'
-import {createSightings, type Sightings, type TrackedBox} from './flicker.js'
+import {createSightings, type Sightings} from './flicker.js'
 
 /** A counted fruit where it scored highest. A track's class is its vote. */
 export interface Fruit {
@@ -75,10 +75,10 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
         tracks: new Map(),
       }
       sequences.set(sequenceOf(image), sequence)
-      const tracked: TrackedBox[] = []
+      const tracked: Box[] = []
       // Outlines are most of a box's bytes, and no count needs them.
       for (const {outline, ...box} of boxes) {
-        const {xyxy, id, ignore, score = 1} = box
+        const {id, ignore, score = 1} = box
         if (ignore || score < confidence) continue
         if (id === undefined && image.frame !== undefined) {
           throw new InputError(
@@ -89,7 +89,7 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
           item.fruit.push({box, image: picture})
           continue
         }
-        tracked.push({id, xyxy, score})
+        tracked.push(box)
         const {firstIn = item, best} = sequence.tracks.get(id) ?? {}
         const isBest = !best || score > (best.box.score ?? 1)
         sequence.tracks.set(id, {class: box.class, firstIn, best: isBest ? {box, image: picture} : best})

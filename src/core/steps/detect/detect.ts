@@ -1,20 +1,20 @@
 // The whole of the detect step: from what the user named to predictions.
 // What only some runs need is imported late, as start-up is most of the time that one photo takes.
 
-import {readFile} from 'node:fs/promises'
 import type {PathOrJson} from '../../base/documents/document.js'
-import {createManifest, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import {createManifest, type ImageEntry, type Listing, type Manifest} from '../../base/documents/manifest.js'
 import type {ManifestStream} from '../../base/documents/stream.js'
 import {InputError} from '../../base/errors.js'
 import {MAX_TEXT_BYTES} from '../../base/files/limit.js'
 import {isVideoName} from '../../base/files/video-names.js'
 import {silent} from '../../base/reporter.js'
 import {counted} from '../../base/wording.js'
-import {classesOf, type DetectOptions, type Detector, loadDetector} from '../../vision/detector/detector.js'
+import {classesOf, type DetectOptions, type Detector, detectorOf} from '../../vision/detector/detector.js'
 import {settleClasses} from '../../vision/track/sequence.js'
-import type {Tracker} from '../../vision/track/tracker.js'
-import {detectPhotoEntries} from './photos.js'
+import {openModel} from '../../weights/export/open-model.js'
+import {type PipelineOptions, runPipeline} from './pipeline.js'
 import {type Plan, type PlanOptions, planDetection} from './plan.js'
+import {sourcesOf} from './source.js'
 
 export interface DetectPhotosOptions extends DetectOptions, PlanOptions {
   /** Grades each fruit's maturity. */
@@ -26,38 +26,20 @@ export interface DetectPhotosOptions extends DetectOptions, PlanOptions {
 /** The most that an entry or a box usually takes in JSON. */
 const BYTES_EACH = 100
 
-/** Neighbouring photos go together, so that they are decoded side by side. Each video goes alone. */
-function batchesOf({media, live}: Plan): ({video: ImageEntry} | {photos: ImageEntry[]})[] {
-  const batches: ReturnType<typeof batchesOf> = []
-  for (const entry of media.images) {
-    const last = batches.at(-1)
-    if (live || isVideoName(entry.path)) batches.push({video: entry})
-    else if (last && 'photos' in last) last.photos.push(entry)
-    else batches.push({photos: [entry]})
-  }
-  return batches
-}
-
 async function* detectAll(detector: Detector, plan: Plan, classes: string[], options: DetectPhotosOptions) {
-  const {media, live, pictures} = plan
+  const {media, pictures} = plan
   const {reporter = silent} = options
-  const trackers = options.track ? new Map<string, Tracker>() : undefined
+  const settings: PipelineOptions = {...options, pictures, classes, trackers: new Map()}
   let [done, tiled] = [0, 0]
+  const advance = () => reporter.progress('Detecting', ++done, media.images.length)
   try {
-    for (const batch of batchesOf(plan)) {
-      if ('video' in batch) {
-        const {detectVideo} = await import('./videos.js')
-        const source = live ?? {file: photoPath(media, batch.video)}
-        yield* detectVideo(detector, source, batch.video, {...options, picture: pictures?.get(batch.video.path)})
-        reporter.progress('Detecting', ++done, media.images.length)
-        continue
-      }
-      const photos = {...media, images: batch.photos}
-      for await (const image of detectPhotoEntries(detector, photos, {...options, pictures, classes, trackers})) {
-        if (image.tiles) tiled++
-        reporter.progress('Detecting', ++done, media.images.length)
+    for (const source of sourcesOf(plan)) {
+      for await (const image of runPipeline(detector, source, settings)) {
+        if ('photos' in source) advance()
+        if ('photos' in source && image.tiles) tiled++
         yield image
       }
+      if ('video' in source) advance()
     }
   } finally {
     await detector.release()
@@ -67,25 +49,31 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
   if (pictures) reporter.note(`Drew the boxes in ${options.draw}.`)
 }
 
-/** Predictions as they are made: an entry for each photo and each frame. Memory does not grow with their number. */
+async function gradedClassesOf(detector: Detector, reporter = silent): Promise<string[]> {
+  const {fruitToGrade, gradedClasses} = await import('../../vision/ripeness/stages.js')
+  fruitToGrade(classesOf(detector), reporter)
+  return gradedClasses(classesOf(detector))
+}
+
+/** Predictions as they are made: an entry for each photo and each frame. None is kept once it has been taken. */
 export async function streamDetections(
   inputs: PathOrJson[],
   model: PathOrJson,
   options: DetectPhotosOptions = {},
-): Promise<ManifestStream & {media: Manifest}> {
+): Promise<ManifestStream & {media: Listing}> {
   const plan = await planDetection(inputs, options)
   const {media, live} = plan
   const hasVideo = media.images.some(({path}) => isVideoName(path))
   const photoCount = live || hasVideo ? undefined : media.images.length
   const needsFfmpeg = live ? !options.raw || options.draw : hasVideo
   if (needsFfmpeg) await (await import('../../media/video/ffmpeg.js')).ffmpegBuild()
-  const detector = await loadDetector(model, {lowLatency: live !== undefined, photoCount, ...options})
-  if (media.shard)
-    media.shard.model = (await import('../../base/hash.js')).shortHash(await readFile(detector.settings.model))
+  const opened = await openModel(model)
+  const detector = await detectorOf(opened, {lowLatency: live !== undefined, photoCount, ...options})
+  if (media.shard) media.shard.model = (await import('../../base/hash.js')).shortHash(opened.content)
   if (options.draw)
     await (await import('../../media/image/pictures.js')).makePictureFolder(options.draw, plan.pictures?.values() ?? [])
-  let head = createManifest({root: media.root, classes: classesOf(detector), predicted: detector.settings, images: []})
-  if (options.stages) head = await (await import('../../vision/ripeness/stages.js')).gradeManifest(head, options)
+  const classes = options.stages ? await gradedClassesOf(detector, options.reporter) : classesOf(detector)
+  const head = createManifest({root: media.root, classes, predicted: detector.settings, images: []})
   return {head, media, isLive: live !== undefined, images: detectAll(detector, plan, head.classes, options)}
 }
 

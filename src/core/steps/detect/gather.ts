@@ -1,14 +1,7 @@
-// The photos that a list of files, folders, globs and sources names, as one manifest.
+// The photos that a list of files, folders, globs and sources names, as one list.
 import {basename, dirname, join, resolve} from 'node:path'
 import type {PathOrJson} from '../../base/documents/document.js'
-import {
-  createManifest,
-  type ImageEntry,
-  type Manifest,
-  onlySplit,
-  photoPath,
-  type Split,
-} from '../../base/documents/manifest.js'
+import {type Listed, type Listing, onlySplit, photoPath, type Split} from '../../base/documents/manifest.js'
 import {InputError, UsageError} from '../../base/errors.js'
 import {commonFolder, portableRelative} from '../../base/files/paths.js'
 import {isVideoName} from '../../base/files/video-names.js'
@@ -26,11 +19,9 @@ export interface GatherOptions {
   reporter?: Reporter
 }
 
-type Part = Pick<Manifest, 'root' | 'images'>
-
 /** Photos are not opened here: their size comes with their boxes. */
-function unopened(root: string, paths: string[]): Part {
-  return {root: resolve(root), images: paths.map((path) => ({path, width: 0, height: 0}))}
+function unopened(root: string, paths: string[]): Listing {
+  return {root: resolve(root), images: paths.map((path) => ({path}))}
 }
 
 /** In a folder, a .ts file is likelier to be a program than a video. Videos that we drew are left out. */
@@ -42,15 +33,15 @@ async function findMedia(folder: string): Promise<string[]> {
   return paths.filter((_, index) => !areDrawn[index])
 }
 
-async function withoutTwins(manifest: Manifest, reporter: Reporter): Promise<Manifest> {
+async function withoutLivePhotoVideos(manifest: Listing, reporter: Reporter): Promise<Listing> {
   if (!manifest.images.some(({path}) => isVideoName(path))) return manifest
-  const {livePhotoTwins} = await import('../../media/video/live-photos.js')
-  const twins = await livePhotoTwins(manifest.images.map((image) => photoPath(manifest, image)))
-  if (twins.size > 0) reporter.note(`Left out the video of ${counted(twins.size, 'Live Photo')}.`)
-  return {...manifest, images: manifest.images.filter((image) => !twins.has(photoPath(manifest, image)))}
+  const {livePhotoVideos} = await import('../../media/video/live-photos.js')
+  const videos = await livePhotoVideos(manifest.images.map((image) => photoPath(manifest, image)))
+  if (videos.size > 0) reporter.note(`Left out the video of ${counted(videos.size, 'Live Photo')}.`)
+  return {...manifest, images: manifest.images.filter((image) => !videos.has(photoPath(manifest, image)))}
 }
 
-async function partOf({kind, input}: Argument, {split, videos, ...options}: GatherOptions): Promise<Part> {
+async function partOf({kind, input}: Argument, {split, videos, ...options}: GatherOptions): Promise<Listing> {
   if (kind === 'photo') {
     if (split) throw new UsageError(`--split needs a dataset or a manifest, but ${input} is a photo`)
     return unopened(dirname(input), [basename(input)])
@@ -63,8 +54,8 @@ async function partOf({kind, input}: Argument, {split, videos, ...options}: Gath
 }
 
 /** In the order given, and each photo once. */
-export async function gatherPhotos(inputs: PathOrJson[], options: GatherOptions = {}): Promise<Manifest> {
-  const parts: Part[] = []
+export async function gatherPhotos(inputs: PathOrJson[], options: GatherOptions = {}): Promise<Listing> {
+  const parts: Listing[] = []
   for (const argument of await expandArguments(inputs, options.reporter ?? silent)) {
     parts.push(await partOf(argument, options))
   }
@@ -73,12 +64,12 @@ export async function gatherPhotos(inputs: PathOrJson[], options: GatherOptions 
     throw new InputError(`there are no ${options.split ? `${options.split} ` : ''}photos in ${names}`)
   }
   const root = commonFolder(parts.map((part) => part.root))
-  const byPath = new Map<string, ImageEntry>()
+  const byPath = new Map<string, Listed>()
   for (const part of parts) {
     for (const image of part.images) {
       const path = part.root === root ? image.path : portableRelative(root, photoPath(part, image))
       if (!byPath.has(path)) byPath.set(path, {...image, path})
     }
   }
-  return withoutTwins(createManifest({root, classes: [], images: [...byPath.values()]}), options.reporter ?? silent)
+  return withoutLivePhotoVideos({root, images: [...byPath.values()]}, options.reporter ?? silent)
 }

@@ -1,13 +1,13 @@
 // What a run of detect will read and where it will draw, settled before any work so that a refusal comes at once.
 import type {PathOrJson} from '../../base/documents/document.js'
-import {createManifest, type Manifest} from '../../base/documents/manifest.js'
+import type {Listing} from '../../base/documents/manifest.js'
 import type {Shard} from '../../base/documents/shard.js'
 import {UsageError} from '../../base/errors.js'
 import {orderByName} from '../../base/files/order.js'
 import {isVideoName, liveInput, withoutSecrets} from '../../base/files/video-names.js'
+import type {VideoSource} from '../../media/video/open.js'
 import type {RawFormat} from '../../media/video/raw.js'
 import {type GatherOptions, gatherPhotos} from './gather.js'
-import type {VideoSource} from './videos.js'
 
 export interface PlanOptions extends GatherOptions {
   /** Frames of bare pixels, in place of any other input. */
@@ -23,7 +23,7 @@ export interface PlanOptions extends GatherOptions {
 
 export interface Plan {
   /** One entry for each photo and each video. */
-  media: Manifest
+  media: Listing
   /** What the one entry stands for, if it is no file. */
   live?: VideoSource
   /** The file to draw into, by the entry's path. */
@@ -38,7 +38,7 @@ function planLive(inputs: PathOrJson[], {raw, shard, split}: PlanOptions): Plan 
     throw new UsageError(`${raw ? '--raw' : 'a camera or a stream'} goes with no other input, --split or --shard`)
   }
   const path = name ? withoutSecrets(name) : '-'
-  return {live, media: createManifest({root: process.cwd(), classes: [], images: [{path, width: 0, height: 0}]})}
+  return {live, media: {root: process.cwd(), images: [{path}]}}
 }
 
 export async function planDetection(inputs: PathOrJson[], options: PlanOptions): Promise<Plan> {
@@ -52,7 +52,7 @@ export async function planDetection(inputs: PathOrJson[], options: PlanOptions):
   if (draw) {
     const {planPictures, withoutPictures} = await import('../../media/image/pictures.js')
     plan.media = await withoutPictures(plan.media, draw)
-    const named = plan.live ? {...plan.media, images: [{path: 'live.mp4', width: 0, height: 0}]} : plan.media
+    const named = plan.live ? {...plan.media, images: [{path: 'live.mp4'}]} : plan.media
     const paths = await planPictures(named, draw, force)
     plan.pictures = new Map(plan.media.images.map(({path}, at) => [path, paths[at]]))
   }

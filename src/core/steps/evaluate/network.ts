@@ -2,8 +2,9 @@
 
 import type {Manifest} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
-import {createDetector, type DetectOptions, detectManifest} from '../../vision/detector/detector.js'
+import {createDetector, type DetectOptions} from '../../vision/detector/detector.js'
 import type {Network} from '../../vision/detector/network.js'
+import {detectManifest} from '../../vision/detector/stream.js'
 import {meanAveragePrecision} from '../../vision/metrics/average-precision.js'
 import {LOWEST_SCORE} from '../../vision/metrics/photo.js'
 import {rankByClass} from '../../vision/metrics/ranking.js'

@@ -1,21 +1,16 @@
 // From a network's output to the boxes that score high enough. Scores are read first, as few boxes pass.
 
-import {fromCentre, type Xyxy} from '../../base/geometry/box.js'
+import type {ScoredBox} from '../../base/documents/manifest.js'
+import {area, fromCentre, type Xyxy} from '../../base/geometry/box.js'
 import {showShape} from '../../runtime/onnx/signature.js'
 import {ModelError} from './model-error.js'
 import type {Network, Output} from './network.js'
 
-export interface Candidate {
-  xyxy: Xyxy
-  score: number
-  classIndex: number
-}
-
-type Reader = (output: Output, confidence: number) => Candidate[]
+type Reader = (output: Output, classes: string[], confidence: number) => ScoredBox[]
 
 /** Ours, YOLOv8's and YOLO11's: a column for each anchor, of centre, size and the classes' scores. */
-const readColumns: Reader = ({data, dims: [, fields, anchors]}, confidence) => {
-  const found: Candidate[] = []
+const readColumns: Reader = ({data, dims: [, fields, anchors]}, classes, confidence) => {
+  const found: ScoredBox[] = []
   for (let anchor = 0; anchor < anchors; anchor++) {
     let best = 4 * anchors + anchor
     for (let at = best + anchors; at < fields * anchors; at += anchors) if (data[at] > data[best]) best = at
@@ -26,14 +21,14 @@ const readColumns: Reader = ({data, dims: [, fields, anchors]}, confidence) => {
       data[2 * anchors + anchor],
       data[3 * anchors + anchor],
     )
-    found.push({xyxy, score: data[best], classIndex: (best - anchor) / anchors - 4})
+    found.push({class: classes[(best - anchor) / anchors - 4], xyxy, score: data[best]})
   }
   return found
 }
 
 /** YOLOv5's: a row for each anchor, of centre, size, objectness and the classes' scores. */
-const readRows: Reader = ({data, dims: [, , fields]}, confidence) => {
-  const found: Candidate[] = []
+const readRows: Reader = ({data, dims: [, , fields]}, classes, confidence) => {
+  const found: ScoredBox[] = []
   for (let row = 0; row < data.length; row += fields) {
     if (data[row + 4] < confidence) continue
     let best = row + 5
@@ -41,18 +36,18 @@ const readRows: Reader = ({data, dims: [, , fields]}, confidence) => {
     const score = data[row + 4] * data[best]
     if (!(score >= confidence)) continue
     const xyxy = fromCentre(data[row], data[row + 1], data[row + 2], data[row + 3])
-    found.push({xyxy, score, classIndex: best - row - 5})
+    found.push({class: classes[best - row - 5], xyxy, score})
   }
   return found
 }
 
 /** YOLO26's: a row for each finished box, of its corners, score and class. Rows of zeros fill what is left. */
-const readFinished: Reader = ({data}, confidence) => {
-  const found: Candidate[] = []
+const readFinished: Reader = ({data}, classes, confidence) => {
+  const found: ScoredBox[] = []
   for (let row = 0; row < data.length; row += 6) {
     if (!(data[row + 4] >= confidence)) continue
     const xyxy: Xyxy = [data[row], data[row + 1], data[row + 2], data[row + 3]]
-    found.push({xyxy, score: data[row + 4], classIndex: Math.round(data[row + 5])})
+    found.push({class: classes[Math.round(data[row + 5])], xyxy, score: data[row + 4]})
   }
   return found
 }
@@ -65,18 +60,19 @@ function readerFor({facts, endToEnd}: Network, dims: readonly number[]): Reader 
 }
 
 /** Each anchor's best class, in pixels of the network's input. */
-export function readCandidates(network: Network, output: Output, confidence: number): Candidate[] {
+export function readCandidates(network: Network, output: Output, confidence: number): ScoredBox[] {
   const {length: classes} = network.facts.classes
   const refuse = (fault: string) => new ModelError(network.path, `is not a YOLO detector: ${fault}`)
-  const found = readerFor(network, output.dims)?.(output, confidence)
+  const found = readerFor(network, output.dims)?.(output, network.facts.classes, confidence)
   if (!found) {
     const expected = `[1, ${4 + classes}, N] or [1, N, ${5 + classes}]`
     throw refuse(`its output has shape ${showShape(output.dims)}, but ${classes} classes need ${expected}`)
   }
   // Quantisation can lift a score a little above 1.
   if (found.some(({score}) => score > 1.05)) throw refuse('it gives scores above 1')
-  if (found.some(({classIndex}) => !(classIndex >= 0 && classIndex < classes))) {
+  if (found.some((box) => box.class === undefined)) {
     throw refuse('it gives classes that it has no name for')
   }
-  return found
+  // A box whose sides are crossed is none, and moving it would set them right.
+  return found.filter(({xyxy}) => area(xyxy) > 0)
 }

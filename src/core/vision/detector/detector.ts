@@ -1,18 +1,17 @@
 // Photos in, boxes out.
 
 import type {PathOrJson} from '../../base/documents/document.js'
-import {type Box, createManifest, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import type {Manifest, ScoredBox} from '../../base/documents/manifest.js'
 import {UsageError} from '../../base/errors.js'
-import {area, rounded, type Size} from '../../base/geometry/box.js'
-import {silent} from '../../base/reporter.js'
+import {area, type Size} from '../../base/geometry/box.js'
+import {roundedBox} from '../../base/geometry/move.js'
 import {type Capture, captureFrom} from '../../media/image/exif.js'
 import {type Fit, type Letterbox, letterbox, type Photo, toPhotoBox, toPlanes} from '../../media/image/letterbox.js'
-import {openModel} from '../../weights/export/open-model.js'
-import {type Candidate, readCandidates} from './candidates.js'
+import {type OpenedModel, openModel} from '../../weights/export/open-model.js'
+import {readCandidates} from './candidates.js'
 import {SMALLEST_CROPPED_SIZE, withCloseUps} from './close-up.js'
 import {type Network, type NetworkOptions, networkFrom, type Output} from './network.js'
 import {suppress} from './nms.js'
-import {detectStream} from './stream.js'
 import {findOnTiles, isFruitSmall, isLarge} from './zoom.js'
 
 export const DEFAULT_NMS_IOU = 0.5
@@ -33,7 +32,7 @@ export type DetectSettings = NonNullable<Manifest['predicted']>
 
 /** The upright photo's size, and its boxes, best first. */
 export interface Detection extends Size, Capture {
-  boxes: Box[]
+  boxes: ScoredBox[]
   /** How many it was cut into, if any. */
   tiles?: number
 }
@@ -42,11 +41,11 @@ export interface Detector {
   network: Network
   settings: DetectSettings
   /** A path, the bytes of a file, or raw RGB pixels. */
-  detect(photo: Photo): Promise<Detection>
+  detect(photo: Photo, overrides?: Pick<DetectOptions, 'tile'>): Promise<Detection>
   /** The three stages of `detect`, without tiles or a second look. */
   prepare(photo: Photo): Promise<Letterbox>
   infer(prepared: Letterbox): Promise<Output>
-  boxes(output: Output, prepared: Letterbox): Box[]
+  boxes(output: Output, prepared: Letterbox): ScoredBox[]
   release(): Promise<void>
 }
 
@@ -71,40 +70,40 @@ function fitFor({fixedSize, endToEnd}: Network, size: number): Fit {
 
 export function createDetector(network: Network, options: DetectOptions = {}): Detector {
   const settings = settingsFor(network, options)
-  const {size, confidence, tile} = settings
+  const {size, confidence} = settings
   const fit = fitFor(network, size)
   // It does not follow --confidence, so that `detect` and `evaluate` tile the same photos alike.
   const evidence = Math.max(0.05, network.facts.threshold / 2)
   let warnedOfCap = false
   let lastTiled: Promise<unknown> = Promise.resolve()
 
-  function candidatesIn(output: Output, prepared: Letterbox, lowest: number): Candidate[] {
+  function candidatesIn(output: Output, prepared: Letterbox, lowest: number): ScoredBox[] {
     const candidates = readCandidates(network, output, lowest)
     if (network.endToEnd && candidates.length === output.dims[1] && !warnedOfCap) {
       options.reporter?.warn(`this model gives at most ${candidates.length} boxes a photo, and a photo reached that`)
       warnedOfCap = true
     }
-    for (const candidate of candidates) candidate.xyxy = rounded(toPhotoBox(candidate.xyxy, prepared))
-    const inside = candidates.filter(({xyxy}) => area(xyxy) > 0)
+    const inside = candidates.map((box) => roundedBox(toPhotoBox(box, prepared))).filter(({xyxy}) => area(xyxy) > 0)
     // An end-to-end network has already chosen among the boxes of each class.
     const nmsIou = network.endToEnd && settings.nmsPerClass ? 1 : settings.nmsIou
     return suppress(inside, prepared.photo, {...settings, nmsIou})
   }
 
-  const toBoxes = (found: Candidate[]): Box[] =>
+  const toBoxes = (found: ScoredBox[]): ScoredBox[] =>
     found
       .filter(({score}) => score >= confidence)
-      .map(({classIndex, xyxy, score}) => ({
-        class: network.facts.classes[classIndex],
+      // Rounded up, so that no score falls below the confidence that it passed.
+      .map(({class: name, xyxy, score, ...rest}) => ({
+        class: name,
         xyxy,
-        // Rounded up, so that no score falls below the confidence that it passed.
         score: Math.min(1, Math.ceil(score * 1e6) / 1e6),
+        ...rest,
       }))
 
   const findWithEvidence = async (prepared: Letterbox) =>
     candidatesIn(await detector.infer(prepared), prepared, Math.min(confidence, evidence))
 
-  async function findOnWhole(source: Photo, prepared: Letterbox): Promise<Candidate[]> {
+  async function findOnWhole(source: Photo, prepared: Letterbox): Promise<ScoredBox[]> {
     const found = await findWithEvidence(prepared)
     const isOurs = network.facts.seed !== undefined
     if (!isOurs || network.fixedSize || size < SMALLEST_CROPPED_SIZE) return found
@@ -115,7 +114,8 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
   async function withTiles(
     source: Photo,
     photo: Size,
-    whole: Candidate[],
+    whole: ScoredBox[],
+    tile?: boolean,
   ): Promise<Pick<Detection, 'boxes' | 'tiles'>> {
     const tiling = {size, evidence, find: async (part: Photo) => findWithEvidence(await detector.prepare(part))}
     if (!tile && !isFruitSmall(whole, photo, tiling)) return {boxes: toBoxes(whole)}
@@ -132,12 +132,12 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     prepare: (photo) => letterbox(photo, fit, network.stride),
     infer: ({pixels}) => network.runPixels?.(pixels) ?? network.run(toPlanes(pixels), pixels),
     boxes: (output, prepared) => toBoxes(candidatesIn(output, prepared, confidence)),
-    async detect(photo) {
+    async detect(photo, {tile = settings.tile} = {}) {
       const prepared = await detector.prepare(photo)
       const whole = await findOnWhole(photo, prepared)
       const found =
         (tile ?? isLarge(prepared.photo, size))
-          ? await withTiles(photo, prepared.photo, whole)
+          ? await withTiles(photo, prepared.photo, whole, tile)
           : {boxes: toBoxes(whole)}
       return {...prepared.photo, ...captureFrom(prepared.exif), ...found}
     },
@@ -147,43 +147,13 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
 }
 
 export async function loadDetector(input: PathOrJson, options: DetectOptions = {}): Promise<Detector> {
-  const {path, model, facts} = await openModel(input)
+  return detectorOf(await openModel(input), options)
+}
+
+export async function detectorOf({path, model, facts}: OpenedModel, options: DetectOptions = {}): Promise<Detector> {
   return createDetector(await networkFrom(model, facts, {...options, path}), options)
 }
 
 export function classesOf({network}: Detector): string[] {
   return [...new Set(network.facts.classes)]
-}
-
-/** The manifest's photos with predicted boxes, one by one. A photo that cannot be read gets `error` in their place. */
-export async function* detectImages(
-  detector: Detector,
-  manifest: Manifest,
-  {threads}: Pick<DetectOptions, 'threads'> = {},
-): AsyncGenerator<ImageEntry> {
-  const shots = manifest.images.map((entry) => ({entry, photo: photoPath(manifest, entry)}))
-  for await (const {shot, detection, error} of detectStream(detector, shots, {threads})) {
-    const {boxes, labelled, tiles, error: earlier, ...entry} = shot.entry
-    yield {...entry, ...(detection ?? {error})}
-  }
-}
-
-export async function detectManifest(
-  detector: Detector,
-  manifest: Manifest,
-  {threads, reporter = silent}: Pick<DetectOptions, 'threads' | 'reporter'> = {},
-): Promise<Manifest> {
-  const images: ImageEntry[] = []
-  for await (const image of detectImages(detector, manifest, {threads})) {
-    images.push(image)
-    reporter.progress('Detecting', images.length, manifest.images.length)
-  }
-  const {root, shard} = manifest
-  return createManifest({
-    root,
-    classes: classesOf(detector),
-    predicted: detector.settings,
-    ...(shard && {shard}),
-    images,
-  })
 }

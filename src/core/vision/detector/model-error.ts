@@ -6,3 +6,9 @@ export class ModelError extends InputError {
     super(`${path ?? 'the model'} ${fault}`)
   }
 }
+
+/** The message of a fault that costs one photo only. Any other is thrown again. */
+export function faultOfPhoto(error: unknown): string {
+  if (error instanceof InputError && !(error instanceof ModelError)) return error.message
+  throw error
+}

@@ -1,6 +1,7 @@
 // Greedy non-maximum suppression, with a grid so that each box meets only its neighbours.
+
+import type {ScoredBox} from '../../base/documents/manifest.js'
 import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
-import type {Candidate} from './candidates.js'
 
 export interface SuppressOptions {
   /** A box goes if it overlaps a better one by more than this. */
@@ -10,7 +11,7 @@ export interface SuppressOptions {
 
 /** Lists of boxes by the square cells that they touch. */
 class Grid {
-  private readonly cells: Candidate[][] = []
+  private readonly cells: ScoredBox[][] = []
 
   constructor(
     private readonly cellSize: number,
@@ -18,7 +19,7 @@ class Grid {
   ) {}
 
   /** Visits the cells under a box that has lost `inset` of its size on each side, until `visit` gives true. */
-  some(box: Xyxy, inset: number, visit: (cell: Candidate[]) => boolean): boolean {
+  some(box: Xyxy, inset: number, visit: (cell: ScoredBox[]) => boolean): boolean {
     const {cells, cellSize, columns} = this
     const [across, down] = [inset * (box[2] - box[0]), inset * (box[3] - box[1])]
     const [first, last] = [Math.floor((box[0] + across) / cellSize), Math.floor((box[2] - across) / cellSize)]
@@ -37,15 +38,14 @@ class Grid {
  * A box with an IoU above t covers over t of the other's width and height, so it reaches that box's middle:
  * what is left after cutting t off each side. Only the cells there need a look.
  */
-export function suppress(candidates: Candidate[], bounds: Size, {nmsIou, nmsPerClass}: SuppressOptions): Candidate[] {
+export function suppress(candidates: ScoredBox[], bounds: Size, {nmsIou, nmsPerClass}: SuppressOptions): ScoredBox[] {
   const columns = Math.ceil(Math.sqrt(candidates.length) / 3) + 1
   const grid = new Grid(Math.max(bounds.width, bounds.height) / (columns - 1), columns)
   const inset = Math.min(nmsIou, 0.49)
   return candidates
     .toSorted((a, b) => b.score - a.score)
     .filter((box) => {
-      const beats = (kept: Candidate) =>
-        (!nmsPerClass || kept.classIndex === box.classIndex) && iou(kept.xyxy, box.xyxy) > nmsIou
+      const beats = (kept: ScoredBox) => (!nmsPerClass || kept.class === box.class) && iou(kept.xyxy, box.xyxy) > nmsIou
       if (grid.some(box.xyxy, inset, (cell) => cell.some(beats))) return false
       grid.some(box.xyxy, 0, (cell) => !cell.push(box))
       return true

@@ -1,7 +1,9 @@
 // Cutting a large photo into overlapping tiles, and joining what is found on them.
+
+import type {ScoredBox} from '../../base/documents/manifest.js'
 import {clamp, iou, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {moveBox, shifting} from '../../base/geometry/move.js'
 import type {Pixels} from '../../media/image/photo.js'
-import type {Candidate} from './candidates.js'
 
 /** The least share of a tile that its neighbour sees too. A fruit narrower than that is whole on some tile. */
 export const OVERLAP = 1 / 4
@@ -9,7 +11,8 @@ export const OVERLAP = 1 / 4
 const SEAM = 4
 
 /** A box, and the part of the photo that the network saw when it found it. */
-export interface Sighting extends Candidate {
+export interface Sighting {
+  box: ScoredBox
   view: Xyxy
   /** Whether a seam cuts it. */
   cut: boolean
@@ -39,14 +42,15 @@ export function cutTile(photo: Pixels, [left, top, right, bottom]: Xyxy): Pixels
 }
 
 /** A tile's boxes, in the photo. A cut piece that lies within the overlap goes, as the next tile sees more of that fruit. */
-export function sightingsOn(view: Xyxy, found: Candidate[], {width, height}: Size): Sighting[] {
+export function sightingsOn(view: Xyxy, found: ScoredBox[], {width, height}: Size): Sighting[] {
   const overlap = OVERLAP * Math.max(view[2] - view[0], view[3] - view[1])
   const borders = [0, 0, width, height]
-  return found.flatMap((box) => {
-    const xyxy = box.xyxy.map((value, side) => value + view[side % 2]) as Xyxy
+  return found.flatMap((onTile) => {
+    const box = moveBox(onTile, shifting(view[0], view[1]))
+    const {xyxy} = box
     const cuts = [0, 1, 2, 3].filter((side) => view[side] !== borders[side] && Math.abs(xyxy[side] - view[side]) < SEAM)
     const isSliver = cuts.some((side) => Math.abs(xyxy[(side + 2) % 4] - view[side]) < overlap - 2 * SEAM)
-    return isSliver ? [] : {...box, xyxy, view, cut: cuts.length > 0}
+    return isSliver ? [] : {box, view, cut: cuts.length > 0}
   })
 }
 
@@ -55,23 +59,26 @@ const hull = (a: Xyxy, b: Xyxy) => a.map((value, at) => (at < 2 ? Math.min : Mat
 
 /** Two boxes show one fruit if they agree where both views reach. A small fruit beside or before a large one does not. */
 function agree(a: Sighting, b: Sighting): boolean {
-  return a.view !== b.view && iou(within(a.xyxy, b.view), within(b.xyxy, a.view)) > 0.6
+  return a.view !== b.view && iou(within(a.box.xyxy, b.view), within(b.box.xyxy, a.view)) > 0.6
 }
 
 /** Makes one box of each fruit that a seam cuts. Boxes that are whole on two tiles are left to suppression. */
-export function joinSeams(sightings: Sighting[]): Candidate[] {
+export function joinSeams(sightings: Sighting[]): ScoredBox[] {
   const kept: Sighting[] = []
   const pieces: Sighting[] = []
-  for (const sighting of sightings.toSorted((a, b) => b.score - a.score)) {
+  for (const sighting of sightings.toSorted((a, b) => b.box.score - a.box.score)) {
     const better = (sighting.cut ? kept : pieces).find((other) => (other.cut || sighting.cut) && agree(other, sighting))
     if (!better) {
       kept.push({...sighting})
       if (sighting.cut) pieces.push(kept[kept.length - 1])
-    } else if (better.cut && sighting.score >= better.score / 4) {
-      better.xyxy = sighting.cut ? hull(better.xyxy, sighting.xyxy) : sighting.xyxy
+    } else if (better.cut && sighting.box.score >= better.box.score / 4) {
+      const {class: name, score, xyxy} = better.box
+      // The outline and points of a piece do not fit the whole fruit.
+      const shape = sighting.cut ? {xyxy: hull(xyxy, sighting.box.xyxy)} : sighting.box
+      better.box = {...shape, class: name, score}
       better.view = hull(better.view, sighting.view)
       better.cut = sighting.cut
     }
   }
-  return kept
+  return kept.map(({box}) => box)
 }

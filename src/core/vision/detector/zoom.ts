@@ -1,10 +1,11 @@
 // Whether a photo needs tiles, and how fine: the fruit that the network finds on the whole photo tells.
 
-import {area, clamp, rounded, type Size, scaleBox, type Xyxy} from '../../base/geometry/box.js'
+import type {ScoredBox} from '../../base/documents/manifest.js'
+import {area, clamp, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {moveBox, roundedBox, scaling} from '../../base/geometry/move.js'
 import {weightedMedian} from '../../base/statistics.js'
 import {isPixels, type Photo} from '../../media/image/letterbox.js'
 import {type Pixels, readPixels, resizePixels, scaledToLongSide} from '../../media/image/photo.js'
-import type {Candidate} from './candidates.js'
 import {cutTile, joinSeams, OVERLAP, planTiles, type Sighting, sightingsOn} from './tiles.js'
 
 /**
@@ -20,15 +21,13 @@ const MOST_ZOOM = 16
 /** How much closer to look when nothing is found. */
 const BLIND_STEP = 3
 
-type Scored = Pick<Candidate, 'xyxy' | 'score'>
-
 export interface Tiling {
   /** The network's input, and so the side of a tile. */
   size: number
   /** Boxes from this score up say how large the fruit is. */
   evidence: number
   /** The boxes on one tile, down to that score at least. */
-  find(tile: Pixels): Promise<Candidate[]>
+  find(tile: Pixels): Promise<ScoredBox[]>
 }
 
 export function isLarge({width, height}: Size, size: number): boolean {
@@ -37,35 +36,35 @@ export function isLarge({width, height}: Size, size: number): boolean {
 }
 
 /** The median size of the fruit, when the photo is scaled to `longSide`. Likelier boxes weigh more. */
-function typicalSize(found: Scored[], photo: Size, longSide: number, evidence: number): number | undefined {
+function typicalSize(found: ScoredBox[], photo: Size, longSide: number, evidence: number): number | undefined {
   const scale = longSide / Math.max(photo.width, photo.height)
   const likely = found.filter(({score}) => score >= evidence)
   return weightedMedian(likely.map(({xyxy, score}) => ({value: scale * Math.sqrt(area(xyxy)), weight: score})))
 }
 
-export function isFruitSmall(found: Scored[], photo: Size, {size, evidence}: Omit<Tiling, 'find'>): boolean {
+export function isFruitSmall(found: ScoredBox[], photo: Size, {size, evidence}: Omit<Tiling, 'find'>): boolean {
   return (typicalSize(found, photo, size, evidence) ?? Infinity) < smallFruit(size)
 }
 
-async function findAtZoom(source: Photo, photo: Size, whole: Candidate[], zoom: number, {size, find}: Tiling) {
+async function findAtZoom(source: Photo, photo: Size, whole: ScoredBox[], zoom: number, {size, find}: Tiling) {
   const scaled = scaledToLongSide(photo, Math.round(zoom * size))
   const pixels = await (isPixels(source) ? resizePixels(source, scaled) : readPixels(source, scaled))
   const everything: Xyxy = [0, 0, scaled.width, scaled.height]
   // What fits well into the overlap is seen better on a tile.
   const sightings: Sighting[] = whole
-    .map((box) => ({...box, xyxy: scaleBox(box.xyxy, photo, scaled), view: everything, cut: false}))
-    .filter(({xyxy}) => Math.max(xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]) > 0.75 * OVERLAP * size)
+    .map((box) => ({box: moveBox(box, scaling(photo, scaled)), view: everything, cut: false}))
+    .filter(({box: {xyxy}}) => Math.max(xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]) > 0.75 * OVERLAP * size)
   const views = planTiles(scaled, size)
   for (const view of views) sightings.push(...sightingsOn(view, await find(cutTile(pixels, view)), scaled))
-  const found = joinSeams(sightings).map((box) => ({...box, xyxy: rounded(scaleBox(box.xyxy, scaled, photo))}))
+  const found = joinSeams(sightings).map((box) => roundedBox(moveBox(box, scaling(scaled, photo))))
   return {found, tiles: views.length}
 }
 
 /** Looks ever closer, until the fruit is large enough or the photo has no more pixels. `whole` was found without tiles. */
-export async function findOnTiles(source: Photo, photo: Size, whole: Candidate[], tiling: Tiling) {
+export async function findOnTiles(source: Photo, photo: Size, whole: ScoredBox[], tiling: Tiling) {
   const {size, evidence} = tiling
   const closest = Math.min(MOST_ZOOM, Math.max(photo.width, photo.height) / size)
-  let result: {found: Candidate[]; tiles?: number} = {found: whole}
+  let result: {found: ScoredBox[]; tiles?: number} = {found: whole}
   for (let zoom = 1; zoom < closest; ) {
     const typical = typicalSize(result.found, photo, zoom * size, evidence)
     if (zoom > 1 && typical !== undefined && typical >= 0.7 * usualFruit(size)) break

@@ -5,6 +5,7 @@ import {InputError} from '../../base/errors.js'
 import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
+import {isPixels, type Photo} from '../../media/image/letterbox.js'
 import {type Pixels, readPixels, scaledToLongSide} from '../../media/image/photo.js'
 import {ACROSS, TAPS} from './cells.js'
 import {fruitClasses, gradedClasses, gradedLabelled, STAGES, stageOf, type Tally} from './classes.js'
@@ -65,7 +66,15 @@ function sizeToDecode(image: Size, boxes: Box[]): Size {
   return scaledToLongSide(image, Math.min(LONGEST_SIDE, scale * Math.max(image.width, image.height)))
 }
 
-function fruitToGrade(classes: string[], reporter: Reporter): string[] {
+/** Like `gradeBoxes`, but also for a file, which is decoded no larger than its boxes need. */
+export async function gradePhoto(photo: Photo, boxes: Box[], classes: string[], size: Size): Promise<Box[]> {
+  const names = fruitClasses(classes)
+  const fruit = boxes.filter((box) => names.includes(box.class))
+  if (fruit.length === 0) return boxes
+  return gradeBoxes(isPixels(photo) ? photo : await readPixels(photo, sizeToDecode(size, fruit)), boxes, classes, size)
+}
+
+export function fruitToGrade(classes: string[], reporter: Reporter): string[] {
   const fruit = fruitClasses(classes)
   const others = classes.filter((name) => !fruit.includes(name)).join(', ')
   const advice = "To grade a class, give it a fruit's name: strawberry dataset --rename NAME=fruit --stages"
@@ -84,8 +93,7 @@ export async function gradeManifest(manifest: Manifest, options: GradeOptions = 
     const own = boxes.filter((box) => fruit.includes(box.class))
     if (own.length === 0) return [image]
     try {
-      const pixels = await readPixels(photoPath(manifest, image), sizeToDecode(image, own))
-      const graded = gradeBoxes(pixels, boxes, manifest.classes, image)
+      const graded = await gradePhoto(photoPath(manifest, image), boxes, manifest.classes, image)
       boxes.forEach(({class: name}, at) => {
         const stage = STAGES.find((stage) => stage === graded[at].class)
         if (stage) tally[stage].set(name, (tally[stage].get(name) ?? 0) + 1)

@@ -2,7 +2,7 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {withCloseUps} from '#core/vision/detector/close-up.js'
 
-const box = (score, ...xyxy) => ({classIndex: 0, score, xyxy})
+const box = (score, ...xyxy) => ({class: 'ripe', score, xyxy})
 const look = (found, again) =>
   withCloseUps(found, {width: 1280, height: 1280}, {size: 640, evidence: 0.25, findAt: async (size) => again(size)})
 

@@ -7,7 +7,7 @@ import {suppress} from '#core/vision/detector/nms.js'
 function everyPair(candidates, {nmsIou, nmsPerClass}) {
   const kept = []
   for (const box of candidates.toSorted((a, b) => b.score - a.score)) {
-    const rivals = kept.filter((other) => !nmsPerClass || other.classIndex === box.classIndex)
+    const rivals = kept.filter((other) => !nmsPerClass || other.class === box.class)
     if (rivals.every((other) => iou(other.xyxy, box.xyxy) <= nmsIou)) kept.push(box)
   }
   return kept
@@ -21,7 +21,7 @@ test('the grid keeps what comparing every pair keeps', () => {
   const candidate = fc.record({
     xyxy: fc.tuple(span(120), span(80)).map(([[left, right], [top, bottom]]) => [left, top, right, bottom]),
     score: fc.nat(20).map((step) => step / 20),
-    classIndex: fc.nat(1),
+    class: fc.constantFrom('ripe', 'unripe'),
   })
   const options = fc.record({nmsIou: fc.constantFrom(0, 0.1, 0.3, 0.5, 0.7, 1), nmsPerClass: fc.boolean()})
   const property = fc.property(fc.array(candidate, {maxLength: 400, size: 'max'}), options, (boxes, settings) => {

@@ -71,7 +71,7 @@ test('pieces of a large fruit are joined, and a small fruit before it is kept', 
   const on = (view, ...boxes) =>
     sightingsOn(
       view,
-      boxes.map((xyxy) => ({xyxy, score: area(xyxy) / 1e5, classIndex: 0})),
+      boxes.map((xyxy) => ({xyxy, score: area(xyxy) / 1e5, class: 'ripe'})),
       {width: 700, height: 400},
     )
   const joined = joinSeams([...on(west, [200, 50, 400, 300], [330, 100, 360, 130]), ...on(east, [0, 50, 220, 300])])
