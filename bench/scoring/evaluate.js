@@ -4,7 +4,7 @@ import {execFileSync} from 'node:child_process'
 import {writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {table} from '#cli/table.js'
-import {asCoco, simulateLabels, simulatePredictions} from '../../fixtures/simulate.js'
+import {asCoco, simulateLabels, simulatePredictions, withOutlines} from '../../fixtures/simulate.js'
 import {here, temporaryFolder} from '../support/programs.js'
 
 const [peer, boxes = 100_000] = process.argv.slice(2)
@@ -13,6 +13,7 @@ if (!peer) throw new Error('Usage: node bench/scoring/evaluate.js PEER_INSTALL [
 const SHAPES = {
   sparse: {fruit: 4, alarms: 16},
   crowded: {fruit: 150, alarms: 50},
+  outlines: {fruit: 8, alarms: 12, masks: true},
 }
 
 function timed(program, args) {
@@ -27,16 +28,22 @@ const save = (name, value) => {
   return join(folder, name)
 }
 const rows = [['', 'photos', 'predictions', 'ours, s', 'pycocotools, s', 'ratio', 'largest difference']]
-for (const [name, {fruit, alarms}] of Object.entries(SHAPES)) {
-  const labels = simulateLabels(0, {photos: Math.ceil(boxes / (fruit + alarms)), fruit, ignored: 0.03})
-  const predictions = simulatePredictions(labels, 0, {alarms})
+for (const [name, {fruit, alarms, masks}] of Object.entries(SHAPES)) {
+  const plain = simulateLabels(0, {photos: Math.ceil(boxes / (fruit + alarms)), fruit, ignored: 0.03})
+  const pair = [plain, simulatePredictions(plain, 0, {alarms})]
+  const [labels, predictions] = masks ? pair.map(withOutlines) : pair
   const {annotations, results} = asCoco(labels, predictions)
   const [resultsFile, annotationFile] = [save('results.json', results), save('instances.json', annotations)]
   const inputs = [save('predictions.json', predictions), '--data', save('labels.json', labels)]
   const ours = timed(process.execPath, [here('../../bin/run.js'), 'evaluate', ...inputs])
-  const theirs = timed(join(peer, 'bin/python'), [here('../scoring/evaluate.py'), annotationFile, resultsFile])
+  const theirs = timed(join(peer, 'bin/python'), [
+    here('../scoring/evaluate.py'),
+    annotationFile,
+    resultsFile,
+    masks ? 'segm' : 'bbox',
+  ])
 
-  const {map50, map75, map, sizes} = ours.figures
+  const {map50, map75, map, sizes = []} = ours.figures.outlines ?? ours.figures
   const figures = [map50, map75, map, ...sizes.map((size) => size.map)]
   const difference = Math.max(...figures.map((value, index) => Math.abs(value - theirs.figures[index])))
   const times = [ours.seconds, theirs.seconds, theirs.seconds / ours.seconds].map((value) => value.toFixed(2))

@@ -1,6 +1,6 @@
 """Prints pycocotools' mAP50, mAP75, mAP50:95 and mAP50:95 by size, without its cap of 100 boxes a photo.
 
-  evaluate.py ANNOTATIONS.json RESULTS.json
+  evaluate.py ANNOTATIONS.json RESULTS.json [bbox|segm]
 """
 import contextlib
 import json
@@ -11,7 +11,7 @@ from pycocotools.cocoeval import COCOeval
 
 with contextlib.redirect_stdout(sys.stderr):
     labels = COCO(sys.argv[1])
-    evaluation = COCOeval(labels, labels.loadRes(sys.argv[2]), "bbox")
+    evaluation = COCOeval(labels, labels.loadRes(sys.argv[2]), (sys.argv[3:] or ["bbox"])[0])
     evaluation.params.maxDets = [10**9]
     evaluation.evaluate()
     evaluation.accumulate()

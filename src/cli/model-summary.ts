@@ -1,4 +1,5 @@
 import type {ModelDocument} from '../core/base/documents/model.js'
+import {showThresholds} from '../core/base/documents/thresholds.js'
 
 const count = (value?: number) => value?.toLocaleString('en')
 
@@ -10,7 +11,10 @@ export function modelSummary(model: ModelDocument): string {
     Input: `${model.size} px, ${model.precision.toUpperCase()}`,
     Parameters: model.parameters && `${count(model.parameters)} in training, ${count(model.fusedParameters)} fused`,
     GFLOPs: model.gflops && `${model.gflops} at 640×640`,
-    Threshold: model.path && model.threshold.toFixed(3),
+    Threshold: model.path && showThresholds(model, model.classes),
+    Outputs: Object.entries(model.outputs ?? {})
+      .flatMap(([name, value]) => (Array.isArray(value) ? `${name} (${value.join(', ')})` : value ? name : []))
+      .join(', '),
     'Val mAP50': model.valMap50?.toFixed(3),
     Data: model.data,
   }

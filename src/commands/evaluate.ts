@@ -58,5 +58,6 @@ function summary(evaluation: Evaluation): string {
     `${wording.subjectOf(evaluation)} on ${wording.describeLabels(evaluation.labels)}; ${wording.describeThreshold(evaluation)}`,
     table([['', 'value', '95% interval'], ...headlines]),
     ...[wording.classRows, wording.countRows, wording.sizeRows].map((rows) => table(rows(evaluation))),
+    ...wording.shapeTables(evaluation).map((rows) => table(rows)),
   ].join('\n\n')
 }

@@ -45,6 +45,7 @@ const comparisonSchema = z.object({
       split: z.enum(SPLITS).nullable(),
       photos: z.int(),
       boxes: z.int(),
+      classes: z.array(z.string()).optional().describe('Those that the models share, if some have more'),
       missing: z.int().describe('Photos that could not be scored'),
     })
     .optional()

@@ -36,6 +36,26 @@ const bootstrapSchema = z.object({
   pairing: z.string().describe('Evaluations that agree in this made the same draws'),
   map50: z.array(fraction).describe('In each draw'),
   map: z.array(fraction),
+  classes: z
+    .array(z.object({name: z.string(), ap50: z.array(ap), ap: z.array(ap)}))
+    .optional()
+    .describe('The same draws class by class, so that models can be compared on the classes that they share'),
+})
+
+const outlinesSchema = z.object({
+  boxes: z.int().describe('Labelled boxes that have an outline'),
+  map50: ap.describe('As the others, but by the IoU of masks'),
+  map75: ap,
+  map: ap,
+  meanIou: ap.describe('Between the two outlines of each fruit that was found'),
+})
+
+const pointSchema = z.object({
+  name: z.string(),
+  found: z.int().describe('Found fruit whose label has this point'),
+  medianPixels: z.number().describe('The median distance from the labelled point'),
+  median: z.number().describe("The same in units of the fruit's size, the square root of its box's area"),
+  p90: z.number().describe('Nine points in ten are nearer than this, in the same units'),
 })
 
 const evaluationSchema = z.object({
@@ -52,9 +72,10 @@ const evaluationSchema = z.object({
     photos: z.int().describe('That were scored'),
     boxes: z.int(),
     fingerprint: z.string().describe("A hash of the scored photos' names and boxes"),
+    unscored: z.array(z.string()).optional().describe('Labelled classes that the detector lacks'),
   }),
   settings: predictedSchema
-    .omit({model: true, threshold: true})
+    .omit({model: true, threshold: true, thresholds: true, confidences: true})
     .optional()
     .describe('How the predictions were made, if known'),
   map50: ap,
@@ -65,6 +86,7 @@ const evaluationSchema = z.object({
   recall: fraction,
   f1: fraction,
   threshold: fraction,
+  thresholds: z.record(z.string(), fraction).optional().describe('For each class, where they differ'),
   thresholdFrom: z.enum(['option', 'model', 'val', 'default', 'cut-off']),
   intervals: z
     .object({map50: interval, map75: interval, map: interval, precision: interval, recall: interval, f1: interval})
@@ -72,6 +94,8 @@ const evaluationSchema = z.object({
     .describe('95%, by the bootstrap; absent with too few photos or groups'),
   classes: z.array(classSchema),
   sizes: z.array(sizeSchema),
+  outlines: outlinesSchema.optional().describe('Present if the labels and the predictions both have outlines'),
+  points: z.array(pointSchema).optional().describe('For each point that both have'),
   confusion: z
     .array(z.array(z.int()))
     .describe('A row for each true class and a column for each predicted one, then one of each for no box'),

@@ -53,7 +53,9 @@ export const imageSchema = z.object({
 export const predictedSchema = z.object({
   model: z.string().describe("The model's path"),
   confidence: z.number().describe('Boxes that scored below this were left out'),
+  confidences: z.record(z.string(), z.number()).optional().describe('The same for each class, where they differ'),
   threshold: z.number().optional().describe("The model's own threshold, fitted on val"),
+  thresholds: z.record(z.string(), z.number()).optional().describe("The model's own for each class"),
   size: z.int(),
   nmsIou: z.number(),
   nmsPerClass: z.boolean(),

@@ -1,7 +1,7 @@
-// Boxes and their labels as an SVG to lay over a photo.
+// Boxes, outlines, points and labels as an SVG to lay over a photo.
 import stringWidth from 'string-width'
 import type {Box} from '../../base/documents/manifest.js'
-import {clamp, intersectionArea, type Size, type Xyxy} from '../../base/geometry/box.js'
+import {clamp, fromCentre, intersectionArea, type Size, type Xyxy} from '../../base/geometry/box.js'
 
 /** Okabe and Ito's colour-blind-safe palette, all light enough for black text. Those least like fruit and leaves come first. */
 const COLOURS = ['#56b4e9', '#f0e442', '#ffffff', '#cc79a7', '#e69f00', '#009e73', '#d55e00', '#999999']
@@ -17,7 +17,8 @@ function escaped(text: string): string {
 function labelOf(box: Box): string {
   const letters = [...box.class]
   const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join('')}…` : box.class
-  return [box.id === undefined ? '' : `#${box.id}`, name, box.score?.toFixed(2)].filter(Boolean).join(' ')
+  const place = box.xyz && `${box.xyz[2].toFixed(2)}m`
+  return [box.id === undefined ? '' : `#${box.id}`, name, box.score?.toFixed(2), place].filter(Boolean).join(' ')
 }
 
 /** The place at a corner of its box where a label hides least: other labels above all, then fruit. */
@@ -38,6 +39,34 @@ function rectangle([left, top, right, bottom]: Xyxy, style: string): string {
   return `<rect x="${left}" y="${top}" width="${right - left}" height="${bottom - top}" ${style}/>`
 }
 
+/** A shape in a colour, on a black edge that shows against any photo. */
+function edged(shape: (style: string) => string, colour: string, stroke: number): string {
+  return shape(`stroke="#000" stroke-width="${2 * stroke}"`) + shape(`stroke="${colour}" stroke-width="${stroke}"`)
+}
+
+/** The cut point is a cross, and any other a dot. The first dot of a fruit, the bundled model's tip, is hollow. */
+function pointMarks({points = {}}: Box, colour: string, stroke: number): string[] {
+  const size = 2.5 * stroke
+  return Object.entries(points).map(([name, [x, y]], index) => {
+    const cross = `M${x - size} ${y - size}l${2 * size} ${2 * size}m0 ${-2 * size}l${-2 * size} ${2 * size}`
+    if (name === 'cut') return edged((style) => `<path d="${cross}" stroke-linecap="round" ${style}/>`, colour, stroke)
+    const [fill, edge] = index === 0 ? ['#000', colour] : [colour, '#000']
+    return `<circle cx="${x}" cy="${y}" r="${0.7 * size}" fill="${fill}" stroke="${edge}" stroke-width="${stroke / 2}"/>`
+  })
+}
+
+/** A box with an outline is drawn thin, so that the outline stands out. */
+function shapesOf(box: Box, colour: string, stroke: number): string {
+  const dashes = box.ignore ? `stroke-dasharray="${3 * stroke}"` : ''
+  const rings = box.outline ?? []
+  return [
+    edged((style) => rectangle(box.xyxy, `${style} ${dashes}`), colour, rings.length > 0 ? stroke / 3 : stroke),
+    ...rings.map((ring) =>
+      edged((style) => `<polygon points="${ring.join(' ')}" ${style} ${dashes}/>`, colour, 0.75 * stroke),
+    ),
+  ].join('')
+}
+
 /** Past this many, labels would hide the photo, so the later boxes are drawn without. */
 export const MOST_LABELS = 300
 
@@ -46,14 +75,14 @@ export function overlaySvg(boxes: Box[], classes: string[], photo: Size): string
   const fontSize = Math.max(11, Math.round(Math.max(photo.width, photo.height) / 64))
   const stroke = Math.max(2, Math.round(fontSize / 8))
   const colourOf = (box: Box) => COLOURS[Math.max(0, classes.indexOf(box.class)) % COLOURS.length]
-  const outlines = boxes.map((box) => {
-    const dashes = box.ignore ? `stroke-dasharray="${3 * stroke}"` : ''
-    const edge = rectangle(box.xyxy, `stroke="#000" stroke-width="${2 * stroke}" ${dashes}`)
-    return edge + rectangle(box.xyxy, `stroke="${colourOf(box)}" stroke-width="${stroke}" ${dashes}`)
-  })
+  const shapes = boxes.map((box) => shapesOf(box, colourOf(box), stroke))
+  const marks = boxes.flatMap((box) => pointMarks(box, colourOf(box), stroke))
   const labelled = boxes.slice(0, MOST_LABELS)
   const fruit = labelled.map((box) => box.xyxy)
-  const taken: Xyxy[] = []
+  // Labels keep clear of the points, as they do of each other.
+  const taken = labelled.flatMap(({points = {}}) =>
+    Object.values(points).map(([x, y]) => fromCentre(x, y, fontSize, fontSize)),
+  )
   const labels = labelled.map((box) => {
     const text = labelOf(box)
     const size = {width: (stringWidth(text) * COLUMN_WIDTH + 0.5) * fontSize, height: 1.3 * fontSize}
@@ -63,7 +92,7 @@ export function overlaySvg(boxes: Box[], classes: string[], photo: Size): string
     return `${rectangle(place, `fill="${colourOf(box)}" stroke="#000"`)}<text ${at}>${escaped(text)}</text>`
   })
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${photo.width}" height="${photo.height}">
-    <g fill="none">${outlines.toReversed().join('')}</g>
+    <g fill="none" stroke-linejoin="round">${shapes.toReversed().join('')}</g>
     <g font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-weight="bold" font-size="${fontSize}">
-    ${labels.toReversed().join('')}</g></svg>`
+    ${labels.toReversed().join('')}</g><g>${marks.join('')}</g></svg>`
 }

@@ -6,6 +6,7 @@ import {type Reporter, silent} from '../../base/reporter.js'
 import {mean, variance} from '../../base/statistics.js'
 import {formGroups, type Group, nameGroups} from './groups.js'
 import {readInputs} from './inputs.js'
+import {onSharedClasses} from './shared-classes.js'
 import {testDifference} from './significance.js'
 
 /** Null unless every seed has a value. */
@@ -70,11 +71,12 @@ export async function compare(
   inputs: PathOrJson[],
   {reporter = silent}: {reporter?: Reporter} = {},
 ): Promise<Comparison> {
-  const {evaluations, timings} = await readInputs(inputs, reporter)
+  const {evaluations: whole, timings} = await readInputs(inputs, reporter)
+  const {evaluations, shared} = onSharedClasses(whole, reporter)
   const groups = formGroups(evaluations, timings, reporter)
   const names = nameGroups(groups)
   const labels = evaluations.slice(0, 1).map(({labels: {split, photos, boxes}}) => {
-    return {split, photos, boxes, missing: Math.max(...evaluations.map(({missing}) => missing.length))}
+    return {split, photos, boxes, classes: shared, missing: Math.max(...evaluations.map(({missing}) => missing.length))}
   })
   return {
     format: 'strawberry.comparison',

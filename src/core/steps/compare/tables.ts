@@ -74,8 +74,9 @@ export function tablesOf(comparison: Comparison): Table[] {
     ['FPS', ({fps}) => fps?.toFixed(1)],
   ]
   const spread = hasSeeds ? '; mean ± standard deviation over seeds' : ''
+  const shared = labels?.classes ? ` of ${labels.classes.join(', ')}` : ''
   return [
-    ...(labels ? tableOf(`Percent, on ${describeLabels(labels)}${spread}`, rows, accuracy) : []),
+    ...(labels ? tableOf(`Percent, on ${describeLabels(labels)}${shared}${spread}`, rows, accuracy) : []),
     ...tableOf('Size and speed', rows, cost),
     ...differenceTable(rows),
   ]

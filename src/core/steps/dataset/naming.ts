@@ -1,11 +1,9 @@
 // What the names of files, folders and classes say.
 import {basename, extname} from 'node:path'
+import {folded} from '../../base/documents/classes.js'
 import type {Split} from '../../base/documents/manifest.js'
 
-/** Equal for names that differ only by case, spacing or the way that an accent is stored. */
-export function folded(name: string): string {
-  return name.normalize('NFC').trim().replace(/\s+/g, ' ').toLowerCase()
-}
+export {folded}
 
 export function stemOf(path: string): string {
   return basename(path, extname(path))

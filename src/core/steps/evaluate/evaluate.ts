@@ -17,8 +17,8 @@ import {checkReportFolder} from '../report/destination.js'
 import {hashOfLabels} from './fingerprint.js'
 import {scoringOfPredictions} from './from-predictions.js'
 import {measure} from './measure.js'
-import {type Scoring, type ScoringOptions, scorePairs} from './scoring.js'
-import {chooseThreshold} from './threshold.js'
+import {type Scoring, type ScoringOptions, scorePairs, usedClasses} from './scoring.js'
+import {chooseThreshold, cutOffsOf} from './threshold.js'
 
 export interface EvaluateOptions extends ScoringOptions {
   /** A folder for a page of charts and of the worst mistakes. */
@@ -47,7 +47,7 @@ async function scoringOf(input: PathOrJson, options: ScoringOptions): Promise<Sc
   return scoringOfModel(json ?? input, options)
 }
 
-function whyNoAp(photos: ScoredPhoto[], cutOff = 0): string | undefined {
+function whyNoAp(photos: ScoredPhoto[], cutOff: number): string | undefined {
   if (cutOff > HIGHEST_CUT_OFF) {
     return `AP needs the low scores too, but the predictions were cut off at ${cutOff}. Detect with --confidence 0.001, or evaluate the model itself.`
   }
@@ -78,7 +78,7 @@ export async function evaluate(input: PathOrJson, options: EvaluateOptions = {})
     const why = missing[0] ? `${missing[0].path}: ${missing[0].error}` : 'None has labels. Check --data.'
     throw new InputError(`no photo can be scored\n  ${why}`)
   }
-  reporter.note(`Scoring ${counted(photos.length, 'photo')} ${split ? `of the ${split} split` : 'of no split'}.`)
+  reporter.note(`Scoring ${counted(photos.length, 'photo')} ${split ? `of the ${split} split` : 'outside any split'}.`)
   warnOfDoubts(scoring, photos, reporter)
   const labelled = scoring.pairs.map(({label}) => label)
   const seen = model && split !== 'train' ? await seenInTraining(model, scoring.labels.root, labelled) : []
@@ -88,18 +88,32 @@ export async function evaluate(input: PathOrJson, options: EvaluateOptions = {})
     )
   }
 
-  const {threshold, thresholdFrom} = chooseThreshold(scoring, options)
-  const reason = whyNoAp(photos, predicted?.confidence)
+  const unscored = usedClasses(labelled).filter((name) => !classes.includes(name))
+  if (unscored.length > 0) {
+    reporter.warn(
+      `the figures leave out the labels' ${someOf(unscored, 10)}, which the detector lacks. If it has them under other names, use strawberry dataset --rename old=new.`,
+    )
+  }
+
+  const {thresholdFrom, ...thresholds} = chooseThreshold(scoring, options)
+  const reason = whyNoAp(photos, Math.max(0, ...Object.values(cutOffsOf(scoring).thresholds ?? {})))
   if (reason) reporter.warn(reason)
-  const measured = measure(photos, {classes, threshold, withAp: !reason})
+  const measured = measure(photos, {classes, thresholds, withAp: !reason})
   const boxes = sum(measured.classes.map((each) => each.boxes))
   const evaluation: Evaluation = {
     format: 'strawberry.evaluation',
     version: 1,
     model: model && (({trainedOn, ...facts}) => facts)(model),
     predictions,
-    labels: {path: labelsPath, split: split ?? null, photos: photos.length, boxes, fingerprint: hashOfLabels(photos)},
-    settings: predicted && (({model, threshold, ...settings}) => settings)(predicted),
+    labels: {
+      path: labelsPath,
+      split: split ?? null,
+      photos: photos.length,
+      boxes,
+      fingerprint: hashOfLabels(photos),
+      unscored: unscored.length > 0 ? unscored : undefined,
+    },
+    settings: predicted && (({model, threshold, thresholds, confidences, ...settings}) => settings)(predicted),
     reason,
     thresholdFrom,
     missing,

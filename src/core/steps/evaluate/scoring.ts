@@ -4,17 +4,18 @@ import type {PathOrJson} from '../../base/documents/document.js'
 import type {Evaluation} from '../../base/documents/evaluation.js'
 import type {Box, ImageEntry, Manifest, Split} from '../../base/documents/manifest.js'
 import type {ModelFacts} from '../../base/documents/model.js'
+import type {Confidence} from '../../base/documents/thresholds.js'
 import {InputError} from '../../base/errors.js'
 import type {DetectOptions} from '../../vision/detector/detector.js'
 import {type ScoredPhoto, scoredPhoto} from '../../vision/metrics/photo.js'
 import {classSpellings, folded} from '../dataset/naming.js'
 
-export interface ScoringOptions extends DetectOptions {
+export interface ScoringOptions extends Omit<DetectOptions, 'confidence'> {
   /** The labels. By default, those that the model was trained on. */
   data?: PathOrJson
   split?: Split
   /** The threshold for precision, recall and the counts. AP never depends on it. */
-  confidence?: number
+  confidence?: Confidence
 }
 
 /** A labelled photo, and the entry for it among the predictions, if there is one. */
@@ -35,20 +36,24 @@ export interface Scoring {
   valPairs: Pair[]
 }
 
-/** The labels' classes that can be scored. One that the detector lacks may be left out only if it has no boxes. */
+/** The classes that have a box to find in these photos. */
+export function usedClasses(images: ImageEntry[]): string[] {
+  return [...new Set(images.flatMap(({boxes = []}) => boxes.flatMap((box) => (box.ignore ? [] : box.class))))]
+}
+
+/** The labels' classes that the detector has too. It is an error if it has none of those that have boxes. */
 export function sharedClasses(labels: Manifest, images: ImageEntry[], known: string[], owner: string): string[] {
   const spellings = classSpellings(known)
   const isKnown = (name: string) => spellings.has(folded(name))
-  const used = new Set(images.flatMap(({boxes = []}) => boxes.flatMap((box) => (box.ignore ? [] : box.class))))
-  const lacking = [...used].filter((name) => !isKnown(name))
-  if (lacking.length === 0) return labels.classes.filter(isKnown)
+  const used = usedClasses(images)
+  if (used.length === 0 || used.some(isKnown)) return labels.classes.filter(isKnown)
   const list = (names: string[]) => names.map((name) => JSON.stringify(name)).join(', ')
   throw new InputError(
     [
-      `the labels have boxes of ${list(lacking)}, which ${owner} lacks`,
+      `the labels have boxes of ${list(used)}, which ${owner} lacks`,
       `Classes of the labels: ${list(labels.classes)}`,
       `Classes of ${owner}: ${list(known)}`,
-      'Make the labels match with strawberry dataset --rename old=new, or keep only some with --classes.',
+      'Make the labels match with strawberry dataset --rename old=new.',
     ].join('\n  '),
   )
 }

@@ -45,7 +45,7 @@ export async function writeReport(
   const judge = async (photo: ScoredPhoto) => {
     const brightness = await brightnessOf(root, photo.image)
     reporter.progress('Reading photos for the report', ++done, photos.length)
-    return {...photo, brightness, outcomes: outcomesOf(photo, evaluation.threshold)}
+    return {...photo, brightness, outcomes: outcomesOf(photo, evaluation)}
   }
   const judged = await pMap(photos, judge, {concurrency: threads})
   const unread = judged.filter(({brightness}) => brightness === undefined)

@@ -3,12 +3,15 @@ import {basename} from 'node:path'
 import type {ImageEntry} from '../../base/documents/manifest.js'
 import {grouped} from '../../base/grouped.js'
 import {seededRandom} from '../../base/random.js'
-import {averagePrecision, curveTracer} from './average-precision.js'
+import {type AveragePrecision, averagePrecision, curveTracer} from './average-precision.js'
 import type {Ranking} from './ranking.js'
 import {ratesOf, type Tally} from './threshold.js'
 
 export const RESAMPLED_METRICS = ['map50', 'map75', 'map', 'precision', 'recall', 'f1'] as const
 export type ResampledMetric = (typeof RESAMPLED_METRICS)[number]
+
+/** `classes` has nothing for a class without a box in this draw. */
+export type Draw = Record<ResampledMetric, number> & {classes: (AveragePrecision | undefined)[]}
 
 /** Photos of one group are nearly the same photo, so they are drawn together. */
 export function unitsOf(images: ImageEntry[]): number[][] {
@@ -28,7 +31,7 @@ function drawCount(rankings: Ranking[]): number {
  * Each metric in each draw. The draws depend on the labels alone, so two models' values pair up by position.
  * `tallies` has one entry for each photo.
  */
-export function resample(rankings: Ranking[], tallies: Tally[], units: number[][]): Record<ResampledMetric, number>[] {
+export function resample(rankings: Ranking[], tallies: Tally[], units: number[][]): Draw[] {
   const random = seededRandom('bootstrap')
   const tracers = rankings.map(curveTracer)
   const weights = new Int32Array(tallies.length)
@@ -43,7 +46,9 @@ export function resample(rankings: Ranking[], tallies: Tally[], units: number[][
         total.targets += tallies[photo].targets
       }
     }
-    const mean = averagePrecision(tracers.map((trace) => trace(weights)))
-    return mean ? {map50: mean.ap50, map75: mean.ap75, map: mean.ap, ...ratesOf(total)} : []
+    const curves = tracers.map((trace) => trace(weights))
+    const mean = averagePrecision(curves)
+    const classes = curves.map((each) => averagePrecision([each]))
+    return mean ? {map50: mean.ap50, map75: mean.ap75, map: mean.ap, ...ratesOf(total), classes} : []
   })
 }

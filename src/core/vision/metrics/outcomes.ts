@@ -1,5 +1,6 @@
-// What became of each box of a photo at one threshold: the source of the confusion matrix and of the counts.
+// What became of each box of a photo at its class's threshold: the source of the confusion matrix and of the counts.
 import type {Box} from '../../base/documents/manifest.js'
+import {type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
 import {isTarget, matchPhoto} from './match.js'
 import type {Prediction, ScoredPhoto} from './photo.js'
 import type {Tally} from './threshold.js'
@@ -11,14 +12,17 @@ export interface Outcome {
 }
 
 /** Boxes of the same class pair off first, exactly as for AP, so that the matrix agrees with precision and recall. */
-export function outcomesOf(photo: ScoredPhoto, threshold: number): Outcome[] {
-  const matches = matchPhoto({...photo, predictions: photo.predictions.filter(({score}) => score >= threshold)})
+export function outcomesOf(photo: ScoredPhoto, thresholds: Thresholds | number): Outcome[] {
+  const passes = photo.predictions.map((box) => box.score >= thresholdOf(thresholds, box.class))
+  const predictions = photo.predictions.filter((_, index) => passes[index])
+  const overlaps = photo.overlaps.filter((_, index) => passes[index])
+  const matches = matchPhoto({...photo, predictions, overlaps})
   const found = new Set(matches.map(({target}) => target))
   const unfound = new Set(photo.truth.filter((box) => isTarget(box) && !found.has(box)))
   const outcomes = matches.flatMap(({prediction, target, excused}, index) => {
     if (excused & 1) return []
     if (target) return {prediction, target}
-    const mistaken = photo.overlaps[index].map(({label}) => photo.truth[label]).find((box) => unfound.has(box))
+    const mistaken = overlaps[index].map(({label}) => photo.truth[label]).find((box) => unfound.has(box))
     if (mistaken) unfound.delete(mistaken)
     return {prediction, target: mistaken}
   })

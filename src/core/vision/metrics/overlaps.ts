@@ -11,6 +11,9 @@ export interface Overlap {
   amount: number
 }
 
+/** The most overlap first, and of equals the later label, as in pycocotools. */
+export const bestFirst = (a: Overlap, b: Overlap) => b.amount - a.amount || b.label - a.label
+
 /** An ignored box may hold many fruit, so what counts there is the share of the prediction that lies inside it. */
 function overlapOf(prediction: Box, label: Box): number {
   if (!label.ignore) return iou(prediction.xyxy, label.xyxy)
@@ -29,7 +32,7 @@ function firstAtOrAbove(sorted: Float64Array, value: number): number {
 }
 
 /**
- * For each prediction, the labels of any class that it overlaps enough: the most first, and of equals the later one.
+ * For each prediction, the labels of any class that it overlaps enough, best first.
  * At an IoU of a half a box holds the other's centre, so only the labels with their centre in its columns are tried.
  */
 export function findOverlaps(predictions: Box[], truth: Box[]): Overlap[][] {
@@ -49,6 +52,6 @@ export function findOverlaps(predictions: Box[], truth: Box[]): Overlap[][] {
       consider(plain[at])
     }
     ignored.forEach(consider)
-    return overlaps.length < 2 ? overlaps : overlaps.sort((a, b) => b.amount - a.amount || b.label - a.label)
+    return overlaps.length < 2 ? overlaps : overlaps.sort(bestFirst)
   })
 }

@@ -12,6 +12,8 @@ export interface Ranked {
 }
 
 export interface Ranking {
+  /** Of the class. */
+  name: string
   ranked: Ranked[]
   /** For each labelled box that should be found, the index of its photo. */
   targets: number[]
@@ -19,7 +21,7 @@ export interface Ranking {
 
 /** One ranking for each of `classes`, in their order. */
 export function rankByClass(photos: ScoredPhoto[], classes: readonly string[], areas = ANY_AREA): Ranking[] {
-  const rankings = new Map<string, Ranking>(classes.map((name) => [name, {ranked: [], targets: []}]))
+  const rankings = new Map<string, Ranking>(classes.map((name) => [name, {name, ranked: [], targets: []}]))
   photos.forEach((scored, photo) => {
     for (const box of scored.truth) if (isTarget(box, areas)) rankings.get(box.class)?.targets.push(photo)
     for (const {prediction, hit, excused} of matchPhoto(scored, areas)) {

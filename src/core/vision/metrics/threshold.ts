@@ -1,5 +1,6 @@
 // Precision, recall and F1 at IoU 0.5, over the boxes of all the given classes together.
 import {DEFAULT_THRESHOLD} from '../../base/documents/model.js'
+import {type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
 import {sum} from '../../base/statistics.js'
 import {LOWEST_SCORE} from './photo.js'
 import type {Ranking} from './ranking.js'
@@ -20,9 +21,10 @@ export function ratesOf({found, predicted, targets}: Tally) {
   }
 }
 
-export function tallyAt(rankings: Ranking[], threshold: number): Tally {
+export function tallyAt(rankings: Ranking[], thresholds: Thresholds | number): Tally {
   const tally = {found: 0, predicted: 0, targets: sum(rankings.map(({targets}) => targets.length))}
-  for (const {ranked} of rankings) {
+  for (const {name, ranked} of rankings) {
+    const threshold = thresholdOf(thresholds, name)
     for (const {score, hit, excused} of ranked) {
       if (score < threshold) break
       tally.found += hit & 1

@@ -1,6 +1,7 @@
 // An evaluation in words and table cells, the same at a terminal and on the report's page.
 import {basename, dirname} from 'node:path'
 import type {Evaluation} from '../../base/documents/evaluation.js'
+import {showThresholds} from '../../base/documents/thresholds.js'
 import {counted} from '../../base/wording.js'
 
 export const METRIC_NAMES = {
@@ -38,8 +39,10 @@ export function describeLabels({
   return `${counted(photos, split ? `${split} photo` : 'photo')} with ${counted(boxes, 'box', 'boxes')}`
 }
 
-export function describeThreshold({threshold, thresholdFrom}: Evaluation): string {
-  return `threshold ${Number(threshold.toPrecision(3))}, ${THRESHOLD_ORIGINS[thresholdFrom]}`
+export function describeThreshold(evaluation: Evaluation): string {
+  const classes = evaluation.classes.map(({name}) => name)
+  const noun = evaluation.thresholds ? 'thresholds' : 'threshold'
+  return `${noun} ${showThresholds(evaluation, classes)}, ${THRESHOLD_ORIGINS[evaluation.thresholdFrom]}`
 }
 
 export function headlines(evaluation: Evaluation) {
@@ -81,4 +84,18 @@ export function sizeRows({sizes}: Evaluation): (string | number)[][] {
     ['size', 'boxes', 'mAP50', 'mAP50:95'],
     ...sizes.map(({name, boxes, map50, map}) => [`${name}, ${sides[name]}`, boxes, decimal(map50), decimal(map)]),
   ]
+}
+
+/** A table for the outlines and one for the points, where they were scored. */
+export function shapeTables({outlines, points}: Evaluation): (string | number)[][][] {
+  const percent = (share: number) => `${(100 * share).toFixed(1)}%`
+  const ofOutlines = outlines && [
+    ['', 'boxes', 'mAP50', 'mAP75', 'mAP50:95', 'IoU when found'],
+    ['outlines', outlines.boxes, ...[outlines.map50, outlines.map75, outlines.map, outlines.meanIou].map(decimal)],
+  ]
+  const ofPoints = points && [
+    ['point', 'found', 'median error, px', "of the fruit's size", '90% are within'],
+    ...points.map((row) => [row.name, row.found, row.medianPixels.toFixed(1), percent(row.median), percent(row.p90)]),
+  ]
+  return [ofOutlines, ofPoints].filter((rows) => rows !== undefined)
 }

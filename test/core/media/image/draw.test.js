@@ -32,6 +32,25 @@ test("a box is outlined in its class's colour, whatever the class is called", as
   assertClose(at(70, 40), [255, 0, 0], 10)
 })
 
+test('outlines and points are drawn where they lie', async () => {
+  const manifest = await manifestOf(['a.jpg'])
+  const shapes = {
+    outline: [[110, 20, 150, 20, 150, 130, 110, 130]],
+    points: {tip: [20, 120], calyx: [50, 120], cut: [80, 120]},
+  }
+  manifest.images[0].boxes = [{class: 'unripe', xyxy: [5, 16, 250, 140], ...shapes}]
+  const {data, width} = await readPixels((await drawManifest(manifest, scratchFolder()))[0])
+  const isYellow = ([x, y]) => data[3 * (y * width + x)] > 120 && data[3 * (y * width + x) + 1] > 120
+  const places = [
+    [110, 80],
+    [50, 120],
+    [83, 123],
+    [130, 80],
+    [80, 126],
+  ]
+  assert.equal(places.map(isYellow), [true, true, true, false, false])
+})
+
 test('labels stay inside the photo and off each other', () => {
   const boxes = [
     [0, 0, 30, 30],

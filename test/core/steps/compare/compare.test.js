@@ -72,6 +72,21 @@ test('one moved box makes another test set; another folder and order do not', as
   assert.ok(standardError < 0.001, 'the draws are paired')
 })
 
+test('a model with more classes is compared on those that are shared, as if it had no others', async () => {
+  const onlyRipe = ({images, ...manifest}) => ({
+    ...manifest,
+    classes: ['ripe'],
+    images: images.map((image) => ({...image, boxes: image.boxes.filter((box) => box.class === 'ripe')})),
+  })
+  const [one, other] = ['one', 'other'].map((seed) => simulatePredictions(labels, seed))
+  const beside = async (predictions) =>
+    compared(...(await Promise.all([onlyRipe(one), predictions].map((each) => score(each, labels, {confidence: 0.4})))))
+  const [mixed, alike] = [await beside(other), await beside(onlyRipe(other))]
+  assert.equal([mixed.labels.classes, alike.labels.classes], [['ripe'], undefined])
+  assert.ok(mixed.rows[1].againstBaseline.map.models)
+  assert.equal(mixed.rows, alike.rows)
+})
+
 test('draws of different groups are not paired', async () => {
   const regrouped = {...labels, images: labels.images.map((image, index) => ({...image, group: `${index % 20}`}))}
   const {models, reason} = (await compared(weak[0], await evaluated(regrouped, 'strong'))).rows[1].againstBaseline.map

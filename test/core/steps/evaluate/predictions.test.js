@@ -1,7 +1,7 @@
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {evaluationDocument} from '#core/base/documents/evaluation.js'
-import {simulateLabels, simulatePredictions} from '../../../../fixtures/simulate.js'
+import {simulateLabels, simulatePredictions, withOutlines} from '../../../../fixtures/simulate.js'
 import {assertClose, assertRejects} from '../../../support/assert.js'
 import {found, fruit, listener, manifestOf, photo, score} from '../../../support/scoring.js'
 
@@ -36,9 +36,15 @@ test('classes join by name, whatever their order and case', async () => {
   )
 })
 
-test('a labelled class that the detector lacks is an error with both lists; one without boxes is not', async () => {
+test('a labelled class that the detector lacks is left out, and it is an error if none is left', async () => {
   const predictions = manifestOf([hit('a.jpg')], {classes: ['ripe', 'flower']})
   assert.is((await score(predictions, manifestOf([one('a.jpg')]))).map, 1)
+  const reporter = listener()
+  const both = await score(predictions, manifestOf([photo('a.jpg', [fruit('ripe', 0), fruit('unripe', 1)])]), {
+    reporter,
+  })
+  assert.equal([both.map, both.labels.boxes, both.labels.unscored], [1, 1, ['unripe']])
+  assert.match(reporter.said.join(), "leave out the labels' unripe")
   const labels = manifestOf([photo('a.jpg', [fruit('unripe', 0)])])
   await assertRejects(score(predictions, labels), /labels: "ripe", "unripe"\n.*detector: "ripe", "flower"/)
 })
@@ -108,6 +114,43 @@ test('AP is null above a recorded cut-off of 0.01, and an unrecorded one gets a 
   const reporter = listener()
   await score(manifestOf([hit('a.jpg')]), labels, {reporter})
   assert.match(reporter.said.join(), 'no prediction scores below 0.9')
+})
+
+test("each class has its own threshold: the one asked for, else the model's, but never below its cut-off", async () => {
+  const labels = manifestOf([photo('a.jpg', [fruit('ripe', 0), fruit('unripe', 1), fruit('unripe', 2)])])
+  const boxes = [found('ripe', 0, 0.5), found('Unripe', 1, 0.3), found('ripe', 2, 0.4)]
+  const scored = async (predicted, options) => {
+    const more = made({threshold: 0.45, thresholds: {ripe: 0.6, Unripe: 0.2}, ...predicted})
+    const {thresholds, thresholdFrom, confusion} = await score(
+      manifestOf([photo('a.jpg', boxes)], more),
+      labels,
+      options,
+    )
+    return [thresholds, thresholdFrom, confusion.join(' ')]
+  }
+  assert.equal(await scored({}), [{ripe: 0.6, unripe: 0.2}, 'model', '0,0,1 0,1,1 0,0,0'])
+  assert.equal(await scored({}, {confidence: {RIPE: 0.4}}), [{ripe: 0.4, unripe: 0.2}, 'option', '1,0,0 1,1,0 0,0,0'])
+  assert.equal(await scored({}, {confidence: 0.45}), [undefined, 'option', '1,0,0 0,0,2 0,0,0'])
+  assert.equal((await scored({confidences: {Unripe: 0.25}})).slice(0, 2), [{ripe: 0.6, unripe: 0.25}, 'cut-off'])
+  await assertRejects(scored({}, {confidence: {green: 0.4}}), /"green".*\n.*ripe, unripe/)
+})
+
+test("mask AP is pycocotools', with crowds and outlines in several rings", async () => {
+  const plain = simulateLabels(2, {photos: 20, fruit: 6, ignored: 0.1})
+  const [labels, predictions] = [plain, simulatePredictions(plain, 2)].map(withOutlines)
+  const {map50, map75, map} = (await score(predictions, labels)).outlines
+  // From bench/scoring/evaluate.py on the same outlines.
+  assertClose([map50, map75, map], [0.8099193972, 0.2351564561, 0.3709450066], 1e-9)
+  assert.is((await score(predictions, plain)).outlines, undefined)
+})
+
+test('outlines and points are scored on the labels that have them', async () => {
+  const lower = (top) => ({outline: [[10, top, 50, top, 50, 60, 10, 60]]})
+  const truth = [fruit('ripe', 0, {...lower(20), points: {cut: [30, 10], tip: [30, 60]}}), fruit('ripe', 1)]
+  const boxes = [{...found('ripe', 0, 0.8), ...lower(30), points: {cut: [33, 14]}}, found('ripe', 1, 0.9)]
+  const {outlines, points} = await score(manifestOf([photo('a.jpg', boxes)]), manifestOf([photo('a.jpg', truth)]))
+  assert.equal(outlines, {boxes: 1, map50: 1, map75: 1, map: 0.6, meanIou: 0.75})
+  assert.equal(points, [{name: 'cut', found: 1, medianPixels: 5, median: 0.125, p90: 0.125}])
 })
 
 test('counting errors that cancel in the total still show for each photo', async () => {
