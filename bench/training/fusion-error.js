@@ -15,7 +15,7 @@ export async function fusionError(model, photo) {
     inputs: {weights: {shape: [layout.size]}, images: {shape: [1, facts.size, facts.size, 3], type: 'uint8'}},
     compute({weights, images}) {
       const [fused, unfused] = ['fused', 'unfused'].map((mode) =>
-        forward(spec, layout.store(weights, mode), images.div(255)),
+        Object.values(forward(spec, layout.store(weights, mode), images.div(255)).outputs).flat(),
       )
       const errors = fused.map((map, index) => map.sub(unfused[index]).abs().max().div(unfused[index].abs().max()))
       return {error: errors.reduce((worst, error) => worst.maximum(error))}

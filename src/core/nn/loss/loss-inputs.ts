@@ -1,7 +1,7 @@
 // What every loss is given.
 import * as tf from '@tensorflow/tfjs'
 
-/** The labels of a group of images, padded to a fixed number of boxes. */
+/** The labels of a micro-batch, padded to a fixed number of boxes. */
 export interface Targets {
   /** `[images, boxes, 4]`: left, top, right and bottom in pixels. */
   boxes: tf.Tensor
@@ -9,6 +9,10 @@ export interface Targets {
   classes: tf.Tensor
   /** `[images, height, width, classes]`, in cells of 8 px: 1 where the lack of a box means background. */
   known: tf.Tensor4D
+  /** `[images, boxes, channels]`: the truth for the channels of the fruit outputs. */
+  fruit?: tf.Tensor
+  /** Of the same shape: 1 where the label gives that truth. */
+  fruitKnown?: tf.Tensor
 }
 
 export interface Focal {

@@ -11,8 +11,13 @@ const MIN_REACH = 12
 export interface Assignment {
   /** `[images, classes, cells]`: soft targets, which reach a box's best IoU in its best cell. */
   scores: tf.Tensor
-  /** `[images, 4, cells]`: the cell's box in pixels, or zeros. */
-  boxes: tf.Tensor
+  /** `[images, boxes, cells]`: 1 where the box owns the cell. Equal boxes share it. */
+  owners: tf.Tensor
+}
+
+/** From values for each box, `[images, boxes, channels]`, to those of each cell's owner or zeros, `[images, channels, cells]`. */
+export function ofOwners(values: tf.Tensor, owners: tf.Tensor): tf.Tensor {
+  return tf.matMul(values, owners, true)
 }
 
 /** `scores` are `[images, classes, cells]`, each side `[images, 1, cells]` and `centres` `[1, 2, cells]`. */
@@ -35,9 +40,9 @@ export function assignCells(
   const claims = alignment.greaterEqual(cutOff.maximum(1e-30)).toFloat().mul(iou)
   // A cell that several boxes claim goes to the one that it overlaps most, and is shared if they are the same.
   const wins = claims.greaterEqual(claims.max(1, true).maximum(1e-30)).toFloat()
-  const owns = wins.div(wins.sum(1, true).maximum(1))
+  const owners = wins.div(wins.sum(1, true).maximum(1))
 
-  const owned = owns.mul(alignment)
+  const owned = owners.mul(alignment)
   const quality = owned.mul(wins.mul(iou).max(2, true).div(owned.max(2, true).add(1e-30)))
-  return {scores: tf.matMul(classes, quality, true), boxes: tf.matMul(boxes, owns, true)}
+  return {scores: ofOwners(classes, quality), owners}
 }

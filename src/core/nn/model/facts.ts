@@ -15,7 +15,17 @@ export function networkChanges({depth = 1, block, attention, asff}: NetworkSpec)
 
 /** What is known of a network before it is trained. */
 export function untrainedFacts(spec: NetworkSpec, size = DEFAULT_SIZE): ModelFacts {
-  const {arch, width, classes} = spec
+  const {arch, width, classes, outputs} = spec
   const variant = networkChanges(spec).join(' ') || undefined
-  return {arch, width, variant, classes, size, precision: 'fp32', ...measureNetwork(spec), threshold: DEFAULT_THRESHOLD}
+  return {
+    arch,
+    width,
+    variant,
+    classes,
+    outputs,
+    size,
+    precision: 'fp32',
+    ...measureNetwork(spec),
+    threshold: DEFAULT_THRESHOLD,
+  }
 }

@@ -12,7 +12,7 @@ import type {NetworkSpec} from './spec.js'
 /** The size at which the papers count arithmetic. */
 const STANDARD_SIZE = {width: 640, height: 640}
 
-/** Inputs `weights` and `images`, output `output0`. Without `fixedSize`, the height and width are free. */
+/** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the height and width are free. */
 export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
   const layout = layoutOf(spec)
   const {width, height} = fixedSize ?? STANDARD_SIZE
@@ -20,23 +20,31 @@ export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph
     {
       inputs: {weights: {shape: [layout.size]}, images: {shape: [1, 3, height, width]}},
       compute({weights, images}) {
-        const maps = forward(spec, layout.store(weights, 'fused'), images.transpose<Tensor4D>([0, 2, 3, 1]))
-        return {output0: headOf(spec).decode(maps)}
+        const {outputs} = forward(spec, layout.store(weights, 'fused'), images.transpose<Tensor4D>([0, 2, 3, 1]))
+        return headOf(spec).decode(outputs)
       },
     },
     {freeSize: !fixedSize},
   )
 }
 
-export function freeShapes({classes}: NetworkSpec) {
-  return {images: [1, 3, 'height', 'width'], output0: [1, 4 + classes.length, 'predictions']}
+/** The same graph without its fruit branch. */
+export function boxesOnly(traced: TracedGraph): TracedGraph {
+  return {...traced, outputs: {output0: traced.outputs.output0}}
 }
 
+/** The shapes to declare for a graph whose height and width are free. */
+export function freeShapes({outputs}: TracedGraph): Record<string, (number | string)[]> {
+  const shapes = Object.entries(outputs).map(([name, {shape}]) => [name, [1, shape[1], 'predictions']])
+  return {images: [1, 3, 'height', 'width'], ...Object.fromEntries(shapes)}
+}
+
+/** The arithmetic is that of finding boxes. */
 export function measureNetwork(spec: NetworkSpec): {parameters: number; fusedParameters: number; gflops: number} {
   const traced = traceInference(spec)
   const learnt = dependentsOf(traced, 'weights')
   const fused = partition(traced, 'images').handover.filter((value) => learnt.has(value))
-  const convolutions = neededBy(traced).nodes.filter(({operator}) => operator === 'Conv')
+  const convolutions = neededBy(boxesOnly(traced)).nodes.filter(({operator}) => operator === 'Conv')
   const multiplications = convolutions.map(
     ({inputs: [, kernel], outputs: [result]}) => sizeOf(result.shape) * sizeOf(kernel?.shape.slice(1) ?? []),
   )

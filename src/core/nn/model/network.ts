@@ -3,7 +3,7 @@ import {fill, type Tensor4D} from '@tensorflow/tfjs'
 import {UsageError} from '../../base/errors.js'
 import {trace} from '../compile/trace.js'
 import {ARCHITECTURES} from './architectures/registry.js'
-import type {Head} from './heads/head.js'
+import type {Head, Maps} from './heads/head.js'
 import {Scope, type WeightSpec, type WeightStore} from './scope.js'
 import type {ArchName, NetworkSpec, Parts} from './spec.js'
 import {WeightLayout} from './weight-layout.js'
@@ -32,14 +32,19 @@ export function headOf(spec: NetworkSpec): Head {
   return ARCHITECTURES[spec.arch].head(spec)
 }
 
-/** From NHWC images, with values from 0 to 1, to the head's raw maps. */
-export function forward(spec: NetworkSpec, store: WeightStore, images: Tensor4D): Tensor4D[] {
+/** From NHWC images, with values from 0 to 1, to each level's features and the head's raw maps. */
+export function forward(
+  spec: NetworkSpec,
+  store: WeightStore,
+  images: Tensor4D,
+): {features: Tensor4D[]; outputs: Maps} {
   const scope = new Scope(store)
-  return headOf(spec).maps(scope.at('head'), ARCHITECTURES[spec.arch].body(scope, images, spec))
+  const features = ARCHITECTURES[spec.arch].body(scope, images, spec)
+  return {features, outputs: headOf(spec).maps(scope.at('head'), features)}
 }
 
 /** Finds a network's weights by tracing it, and noting each one that it asks for. */
-export function layoutOf(spec: NetworkSpec): WeightLayout {
+function traceLayout(spec: NetworkSpec): WeightLayout {
   const weights = new Map<string, WeightSpec>()
   const get = (weight: WeightSpec) => {
     weights.set(weight.name, weight)
@@ -53,4 +58,14 @@ export function layoutOf(spec: NetworkSpec): WeightLayout {
     },
   })
   return new WeightLayout([...weights.values()])
+}
+
+const layouts = new Map<string, WeightLayout>()
+
+/** Each spec is traced once. */
+export function layoutOf(spec: NetworkSpec): WeightLayout {
+  const key = JSON.stringify(spec)
+  const layout = layouts.get(key) ?? traceLayout(spec)
+  layouts.set(key, layout)
+  return layout
 }

@@ -1,5 +1,6 @@
 // Everything that decides a network's shape. A checkpoint stores it beside the weights.
 import {z} from 'zod'
+import {fruitOutputsSchema} from '../../base/documents/model.js'
 import {ATTENTION_NAMES, BLOCK_NAMES} from './blocks/registry.js'
 
 export const ARCH_NAMES = [
@@ -36,6 +37,7 @@ export const networkSpecSchema = z.object({
   asff: z.boolean().optional(),
   classes: z.array(z.string()).min(1),
   anchors: anchorsSchema.optional(),
+  outputs: fruitOutputsSchema.optional(),
 })
 
 export type NetworkSpec = z.infer<typeof networkSpecSchema>

@@ -13,6 +13,7 @@ import {destinationFor} from '../../weights/runs/destination.js'
 import {openLabels} from '../evaluate/labels.js'
 import {validateNetwork} from '../evaluate/network.js'
 import {integerCandidates} from './candidates.js'
+import {measureDrifts} from './drift.js'
 import {indexGraph} from './graph.js'
 import {findLayers} from './layers.js'
 import {choosePhotos, samplesOf} from './samples.js'
@@ -51,20 +52,33 @@ export async function quantizeModel(input: PathOrJson, options: QuantizeOptions 
     reporter.warn(`mAP50 is only ${before.map50.toFixed(3)} in FP32, too low to show what INT8 loses.`)
   }
 
-  let best = 0
+  let least = {drop: Infinity, fault: ''}
   const {network} = before
   const samples = samplesOf(photos.calibration, createDetector(network), reporter)
-  for await (const {model, spared} of integerCandidates({graph, network, samples, threads}, layers)) {
+  const subject = {graph, network, samples, threads}
+  for await (const {model, spared} of integerCandidates(subject, layers)) {
     const {map50, threshold} = await measure(model)
     const kept = spared.length > 0 ? `, with ${spared.length} of ${layers.length} layers kept in FP32` : ''
     reporter.note(`mAP50 on val: ${before.map50.toFixed(3)} in FP32, ${map50.toFixed(3)} in INT8${kept}.`)
-    best = Math.max(best, map50)
-    if (before.map50 - map50 > maxDrop) continue
+    const drop = before.map50 - map50
+    // A wider --max-drop widens the limits of the other outputs in step.
+    const slack = Math.max(1, maxDrop / DEFAULT_MAX_DROP)
+    const drifts = drop > maxDrop ? [] : await measureDrifts(subject, model)
+    const drifted = drifts.find(({change, limit}) => change > slack * limit)
+    if (drifts.length > 0)
+      reporter.note(
+        `Mean change in INT8: ${drifts.map(({name, change}) => `${name} ${change.toFixed(3)}`).join(', ')}.`,
+      )
+    if (drifted || drop > maxDrop) {
+      const fault = drifted
+        ? `changes its ${drifted.name} by ${drifted.change.toFixed(3)} in INT8, more than the ${+(slack * drifted.limit).toFixed(3)} allowed`
+        : `loses ${drop.toFixed(4)} of mAP50 in INT8 at best, more than the ${maxDrop} allowed`
+      if (drifted || drop < least.drop) least = {drop, fault}
+      continue
+    }
     const quantized = {...facts, precision: 'int8' as const, threshold, valMap50: map50, valMap50Fp32: before.map50}
     await writeOnnx(model, quantized, out)
     return describeModel(out, quantized)
   }
-  throw new InputError(
-    `${path} loses ${(before.map50 - best).toFixed(4)} of mAP50 in INT8 at best, more than the ${maxDrop} allowed\n  Keep the FP32 model, or accept the loss with --max-drop.`,
-  )
+  throw new InputError(`${path} ${least.fault}\n  Keep the FP32 model, or accept the loss with --max-drop.`)
 }

@@ -1,10 +1,13 @@
 // Ranks layers by the harm that quantising each one alone does to the detections.
 import type {ModelProto, NodeProto, TensorProto} from 'onnx-buf'
 import {Tensor} from 'onnxruntime-node'
+import {sum} from '../../base/statistics.js'
 import {nodeProto, tensorProto, valueInfoProto} from '../../nn/compile/proto.js'
 import {readCandidates} from '../../vision/detector/candidates.js'
+import type {Output} from '../../vision/detector/network.js'
 import {LOWEST_SCORE} from '../../vision/metrics/photo.js'
 import {disagreement} from './disagreement.js'
+import {driftsOf} from './drift.js'
 import {changedModel, type Graph, indexGraph} from './graph.js'
 import type {Layer} from './layers.js'
 import type {Subject} from './probe.js'
@@ -64,12 +67,15 @@ export async function rankBySensitivity(
   const ranking = layers.map((layer) => ({layer, harm: 0}))
   await withProbe(switchedModel(graph, layers, quantization), threads, async (run) => {
     for await (const sample of samples(PHOTOS, 'Finding the sensitive layers')) {
-      const boxesWith = async (chosen: number) => {
-        const [output] = await run(sample, new Tensor(Int32Array.of(chosen), []))
-        return readCandidates(network, output, LOWEST_SCORE)
+      const runWith = (chosen: number) => run(sample, new Tensor(Int32Array.of(chosen), []))
+      const boxesOf = ([output]: Output[]) => readCandidates(network, output, LOWEST_SCORE)
+      const exact = await runWith(NONE)
+      const exactBoxes = boxesOf(exact)
+      for (const [index, entry] of ranking.entries()) {
+        const found = await runWith(index)
+        const drifts = driftsOf(graph.model, [[exact, found]]).map(({change, limit}) => change / limit)
+        entry.harm += disagreement(exactBoxes, boxesOf(found)) + sum(drifts)
       }
-      const exact = await boxesWith(NONE)
-      for (const [index, entry] of ranking.entries()) entry.harm += disagreement(exact, await boxesWith(index))
     }
   })
   return ranking.sort((a, b) => b.harm - a.harm).map(({layer}) => layer)

@@ -38,9 +38,10 @@ function cluster(boxes: Sides[], count: number): Sides[] {
       const misfits = centres.map((centre) => misfit(box, centre))
       members[misfits.indexOf(Math.min(...misfits))].push(box)
     }
-    centres = members.map((group, index) => {
-      const mean = (axis: number) => Math.exp(group.reduce((sum, box) => sum + Math.log(box[axis]), 0) / group.length)
-      return group.length > 0 ? [mean(0), mean(1)] : centres[index]
+    centres = members.map((microBatch, index) => {
+      const mean = (axis: number) =>
+        Math.exp(microBatch.reduce((sum, box) => sum + Math.log(box[axis]), 0) / microBatch.length)
+      return microBatch.length > 0 ? [mean(0), mean(1)] : centres[index]
     })
   }
   return centres.sort(byArea)

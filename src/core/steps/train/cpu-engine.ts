@@ -1,20 +1,20 @@
 // Runs training steps on this machine's cores. Small graphs use one core far better than several, so each replica
-// of the gradient graph takes its own groups of images, and then the cores share the update, part by part.
+// of the gradient graph takes its own micro-batches, and then the cores share the update, part by part.
 
 import {InputError} from '../../base/errors.js'
 import {sum} from '../../base/statistics.js'
 import {memoryLimit} from '../../base/system/memory.js'
 import {startPool} from '../../base/system/pool.js'
 import {peakBytes} from '../../nn/compile/memory.js'
-import {type Computation, trace} from '../../nn/compile/trace.js'
+import {trace} from '../../nn/compile/trace.js'
 import {layoutOf} from '../../nn/model/network.js'
 import {compile, compileGraph, cpuTarget} from '../../runtime/onnx/compile.js'
-import {type GradientInput, gradientComputation} from './gradient.js'
-import type {GroupShape} from './loader/group.js'
+import {gradientComputation} from './gradient.js'
+import type {MicroBatchShape} from './loader/micro-batch.js'
 import {partUpdate} from './optimiser/update.js'
 import type {ReplicaSetup, ReplicaTask} from './replica-worker.js'
 import type {Settings} from './settings.js'
-import {createSharedState, type Stretch} from './shared-state.js'
+import {createSharedState} from './shared-state.js'
 import {type Losses, type Steps, updateScalars, VECTORS, type Vectors} from './steps.js'
 import type {UpdateSetup, UpdateTask} from './update-worker.js'
 
@@ -27,7 +27,7 @@ const MOST_UPDATERS = 8
 const ARENA_GROWTH = 2
 const RESERVED_BYTES = 2e9
 
-/** Tracing takes time and memory in step with a group's pixels, so a far larger one is first judged from this sample. */
+/** Tracing takes time and memory in step with a micro-batch's pixels, so a far larger one is first judged from this sample. */
 const SAMPLE = {images: 4, canvas: 640}
 
 function assertFits(graphBytes: number, memory = memoryLimit()): void {
@@ -42,40 +42,34 @@ function roomFor(graphBytes: number, memory = memoryLimit()): number {
   return Math.floor((0.8 * memory - RESERVED_BYTES) / (ARENA_GROWTH * graphBytes))
 }
 
-/** As many as fit in the memory and share the groups evenly, so that none waits for the others. */
-export function replicaCount(groups: number, threads: number, graphBytes: number, memory = memoryLimit()): number {
+/** As many as fit in the memory and share the micro-batches evenly, so that none waits for the others. */
+export function replicaCount(
+  microBatches: number,
+  threads: number,
+  graphBytes: number,
+  memory = memoryLimit(),
+): number {
   assertFits(graphBytes, memory)
   const fitting = Math.max(1, roomFor(graphBytes, memory))
-  return Math.ceil(groups / Math.ceil(groups / Math.min(groups, threads, fitting)))
+  return Math.ceil(microBatches / Math.ceil(microBatches / Math.min(microBatches, threads, fitting)))
 }
 
-/** The same, with an output for each stretch of the gradient. */
-function inStretches({inputs, compute}: Computation<GradientInput>, stretches: Record<string, Stretch>): Computation {
-  return {
-    inputs,
-    compute(given) {
-      const {gradient, ...terms} = compute(given)
-      const pieces = Object.entries(stretches).map(([name, {start, size}]) => [name, gradient.slice(start, size)])
-      return {...Object.fromEntries(pieces), ...terms}
-    },
-  }
-}
-
-export async function startCpuEngine(settings: Settings, shape: GroupShape, threads: number): Promise<Steps> {
+export async function startCpuEngine(settings: Settings, shape: MicroBatchShape, threads: number): Promise<Steps> {
   const layout = layoutOf(settings.network)
   const parts = layout.parts(LONGEST_PART)
-  const stretches = Object.fromEntries(parts.map(({start, size}) => [`gradient ${start}`, {start, size}]))
+  const stretches = Object.fromEntries(parts.map((part) => [`gradient ${part.start}`, part]))
+  const pieces = Object.fromEntries(Object.entries(stretches).map(([name, {specs}]) => [name, specs]))
   const target = await cpuTarget()
   const samples = (shape.images / SAMPLE.images) * (shape.canvas / SAMPLE.canvas) ** 2
   if (samples > 4) assertFits(samples * peakBytes(trace(gradientComputation(settings, {...shape, ...SAMPLE}), target)))
-  const traced = trace(inStretches(gradientComputation(settings, shape), stretches), target)
+  const traced = trace(gradientComputation(settings, shape, pieces), target)
   const graphBytes = peakBytes(traced)
   const replicas = replicaCount(settings.batch / shape.images, threads, graphBytes)
   const state = createSharedState(layout, replicas)
 
   const replicaPool = startPool<ReplicaTask, Losses[]>(new URL('./replica-worker.js', import.meta.url), replicas, {
     ...state,
-    compiled: compileGraph(traced) as ReplicaSetup['compiled'],
+    compiled: compileGraph(traced),
     stretches,
     threads: Math.floor(threads / replicas),
     // Without its arena a step takes nearly twice as long, in a fifth less memory.
@@ -94,15 +88,18 @@ export async function startCpuEngine(settings: Settings, shape: GroupShape, thre
       for (const name of VECTORS) state.vectors[name].set(given[name])
     },
     vectors: async () => Object.fromEntries(VECTORS.map((name) => [name, state.vectors[name].slice()])) as Vectors,
-    async step(groups, rates, updates) {
+    async step(microBatches, rates, updates) {
       const shares = Array.from({length: replicas}, (_, replica) => ({
         replica,
-        groups: groups.filter((_, index) => index % replicas === replica),
+        microBatches: microBatches.filter((_, index) => index % replicas === replica),
       }))
       const losses = (await Promise.all(shares.map((task) => replicaPool.run(task)))).flat()
       const squares = await forEachPart()
       const gradientNorm = Math.sqrt(sum(squares.filter((_, part) => parts[part].start < layout.learntSize)))
-      await forEachPart({...updateScalars(rates, updates, groups.length), gradientNorm: Float32Array.of(gradientNorm)})
+      await forEachPart({
+        ...updateScalars(rates, updates, microBatches.length),
+        gradientNorm: Float32Array.of(gradientNorm),
+      })
       return {losses, gradientNorm}
     },
     async release() {

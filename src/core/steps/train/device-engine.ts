@@ -2,14 +2,14 @@
 import type {Computation} from '../../nn/compile/trace.js'
 import {layoutOf} from '../../nn/model/network.js'
 import type {Held, Runtime} from '../../runtime/device/runtime.js'
-import {type GradientInput, gradientComputation} from './gradient.js'
-import type {GroupShape} from './loader/group.js'
+import {gradientComputation} from './gradient.js'
+import type {MicroBatchShape} from './loader/micro-batch.js'
 import {updateComputation} from './optimiser/update.js'
 import type {Settings} from './settings.js'
 import {type Losses, lossesFrom, type Steps, updateScalars, VECTORS, type VectorName, type Vectors} from './steps.js'
 
-/** The same, with its gradient added to that of the groups before. */
-function summing({inputs, compute}: Computation<GradientInput>): Computation<GradientInput | 'sum'> {
+/** The same, with its gradient added to that of the micro-batches before. */
+function summing({inputs, compute}: Computation): Computation {
   return {
     inputs: {...inputs, sum: inputs.weights},
     compute({sum, ...given}) {
@@ -19,7 +19,7 @@ function summing({inputs, compute}: Computation<GradientInput>): Computation<Gra
   }
 }
 
-export async function startDeviceEngine(settings: Settings, shape: GroupShape, runtime: Runtime): Promise<Steps> {
+export async function startDeviceEngine(settings: Settings, shape: MicroBatchShape, runtime: Runtime): Promise<Steps> {
   const layout = layoutOf(settings.network)
   const addGradient = await runtime.prepare(summing(gradientComputation(settings, shape)), ['sum'])
   const update = await runtime.prepare(updateComputation(layout, settings.recipe), [...VECTORS])
@@ -35,16 +35,20 @@ export async function startDeviceEngine(settings: Settings, shape: GroupShape, r
       replaceState()
       for (const name of VECTORS) state[name] = await runtime.hold(vectors[name])
     },
-    async step(groups, rates, updates) {
+    async step(microBatches, rates, updates) {
       const losses: Losses[] = []
       let sum = zeros
-      for (const group of groups) {
-        const {held, read} = await addGradient({...group, weights: state.weights, sum})
+      for (const microBatch of microBatches) {
+        const {held, read} = await addGradient({...microBatch, weights: state.weights, sum})
         if (sum !== zeros) sum.dispose()
         sum = held.sum
         losses.push(lossesFrom(read))
       }
-      const {held, read} = await update({...state, ...updateScalars(rates, updates, groups.length), gradient: sum})
+      const {held, read} = await update({
+        ...state,
+        ...updateScalars(rates, updates, microBatches.length),
+        gradient: sum,
+      })
       sum.dispose()
       replaceState(held)
       return {losses, gradientNorm: read.gradientNorm[0]}

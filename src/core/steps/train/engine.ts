@@ -2,14 +2,13 @@
 
 import type {Reporter} from '../../base/reporter.js'
 import type {Device, DeviceOptions} from '../../base/system/devices.js'
-import {sizeOf} from '../../nn/compile/graph.js'
 import {openOnDevice} from '../../runtime/device/choose.js'
 import {graphRuntime} from '../../runtime/device/graph-runtime.js'
 import {devicesWithHardware} from '../../runtime/device/probe.js'
 import {directRuntime, useTensorflow} from '../../runtime/device/tensorflow.js'
 import {startCpuEngine} from './cpu-engine.js'
 import {startDeviceEngine} from './device-engine.js'
-import {type Group, type GroupShape, groupShapes} from './loader/group.js'
+import {blankMicroBatch, type MicroBatchShape} from './loader/micro-batch.js'
 import type {Settings} from './settings.js'
 import type {Steps, Vectors} from './steps.js'
 
@@ -22,15 +21,9 @@ export interface EngineOptions extends DeviceOptions {
   reporter?: Reporter
 }
 
-const STANDSTILL = {rate: 0, biasRate: 0, momentum: 0, averageDecay: 1, statisticRate: 0}
+const STANDSTILL = {rate: 0, biasRate: 0, momentum: 0, emaDecay: 1, statisticRate: 0}
 
-function blankGroup(shape: GroupShape): Group {
-  const {images, boxes, classes, known} = groupShapes(shape)
-  const zeros = (each: number[]) => new Float32Array(sizeOf(each))
-  return {images: new Uint8Array(sizeOf(images)), boxes: zeros(boxes), classes: zeros(classes), known: zeros(known)}
-}
-
-async function stepsOn(device: Device, settings: Settings, shape: GroupShape, threads: number): Promise<Steps> {
+async function stepsOn(device: Device, settings: Settings, shape: MicroBatchShape, threads: number): Promise<Steps> {
   if (device === 'cpu') return startCpuEngine(settings, shape, threads)
   if (device === 'tensorflow') useTensorflow(threads)
   return startDeviceEngine(
@@ -43,7 +36,7 @@ async function stepsOn(device: Device, settings: Settings, shape: GroupShape, th
 /** An engine that starts from `vectors`. */
 export async function startEngine(
   {settings, vectors}: {settings: Settings; vectors: Vectors},
-  shape: GroupShape,
+  shape: MicroBatchShape,
   options: EngineOptions,
 ): Promise<Engine> {
   const engine = await openOnDevice<Engine>(
@@ -52,7 +45,7 @@ export async function startEngine(
       open: async (device) => ({...(await stepsOn(device, settings, shape, options.threads)), device}),
       async attempt(trial) {
         await trial.load(vectors)
-        await trial.step(Array(settings.batch / shape.images).fill(blankGroup(shape)), STANDSTILL, 1)
+        await trial.step(Array(settings.batch / shape.images).fill(blankMicroBatch(shape)), STANDSTILL, 1)
       },
     },
     options,

@@ -42,7 +42,7 @@ export async function trainRun(start: Run, training: Training): Promise<Run> {
       const {epoch} = trained
       const began = clock()
       const isDue = !settings.minutes || run.finished || validated.took <= VALIDATION_SHARE * (began - validated.at)
-      if (isDue) epoch.validation = await validator.validate(run.vectors.average)
+      if (isDue) epoch.validation = await validator.validate(run.vectors.ema)
       const history = [...run.history, epoch]
       run = {...run, history, finished: run.finished || isOutOfPatience(history, settings.patience)}
       lock.assertHeld()

@@ -12,6 +12,7 @@ import {transferWeights} from '../../weights/checkpoint/transfer.js'
 import {BUNDLED} from '../../weights/runs/bundled.js'
 import {trainedOnAfter} from '../../weights/runs/trained-on.js'
 import {boxSides, fitAnchors} from './anchors.js'
+import {outputsFor} from './fruit-outputs.js'
 import {trainingPhotos} from './loader/photos.js'
 import {defaultLength, type Recipe, recipeFor} from './recipe.js'
 import {chooseSize, collageCanvas} from './scale.js'
@@ -68,6 +69,7 @@ export async function planRun(
   const network = {
     ...withParts(networkSpec(arch, manifest.classes, options.width ?? inherited?.spec.width), options, inherited?.spec),
     depth: inherited?.spec.depth,
+    outputs: ARCHITECTURES[arch].hasFruitBranch ? outputsFor(photos, inherited?.spec.outputs) : undefined,
   }
   if (network.anchors) {
     const given = source?.spec.anchors?.length === network.anchors.length ? source.spec.anchors : network.anchors

@@ -4,9 +4,9 @@ import type {Run} from './run.js'
 import type {Position} from './schedule.js'
 import type {Losses} from './steps.js'
 
-export function meanLosses(groups: Losses[]): Losses {
-  const mean = (name: string) => groups.reduce((sum, losses) => sum + losses[name], 0) / groups.length
-  return Object.fromEntries(Object.keys(groups[0]).map((name) => [name, mean(name)]))
+export function meanLosses(microBatches: Losses[]): Losses {
+  const mean = (name: string) => microBatches.reduce((sum, losses) => sum + losses[name], 0) / microBatches.length
+  return Object.fromEntries(Object.keys(microBatches[0]).map((name) => [name, mean(name)]))
 }
 
 function duration(seconds: number): string {

@@ -1,13 +1,12 @@
-// A worker that runs the gradient graph on its share of each step's groups.
+// A worker that runs the gradient graph on its share of each step's micro-batches.
 import {workerData} from 'piscina'
 import {type Compiled, start} from '../../runtime/onnx/program.js'
-import type {GradientInput} from './gradient.js'
-import type {Group} from './loader/group.js'
+import type {MicroBatch} from './loader/micro-batch.js'
 import {addInto, type SharedState, type Stretch, within} from './shared-state.js'
 import {type Losses, lossesFrom} from './steps.js'
 
 export interface ReplicaSetup extends SharedState {
-  compiled: Compiled<GradientInput>
+  compiled: Compiled
   /** The outputs that are stretches of the gradient. The others are the terms of the loss. */
   stretches: Record<string, Stretch>
   threads: number
@@ -16,7 +15,7 @@ export interface ReplicaSetup extends SharedState {
 
 export interface ReplicaTask {
   replica: number
-  groups: Group[]
+  microBatches: MicroBatch[]
 }
 
 const {compiled, stretches, threads, hasArena, vectors, gradients}: ReplicaSetup = workerData
@@ -24,13 +23,13 @@ const {compiled, stretches, threads, hasArena, vectors, gradients}: ReplicaSetup
 const weights = new Float32Array(vectors.weights.length)
 const starting = start(compiled, threads, hasArena)
 
-/** Sums the groups' gradients into the replica's, and returns each group's losses. */
-export default async function sumGradients({replica, groups}: ReplicaTask): Promise<Losses[]> {
+/** Sums the micro-batches' gradients into the replica's, and returns each micro-batch's losses. */
+export default async function sumGradients({replica, microBatches}: ReplicaTask): Promise<Losses[]> {
   const program = await starting
   weights.set(vectors.weights)
   const losses: Losses[] = []
-  for (const group of groups) {
-    const outputs = await program.run({...group, weights})
+  for (const microBatch of microBatches) {
+    const outputs = await program.run({...microBatch, weights})
     for (const [name, stretch] of Object.entries(stretches)) {
       const sum = within(gradients[replica], stretch)
       if (losses.length === 0) sum.set(outputs[name])

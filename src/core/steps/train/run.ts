@@ -44,31 +44,29 @@ export async function saveBest(run: Run): Promise<void> {
   const checkpoint = {
     spec: run.settings.network,
     facts: factsAt(run, bestEpoch(run.history)),
-    weights: run.vectors.average,
+    weights: run.vectors.ema,
   }
   await writeCheckpoint(join(run.folder, RUN_FILES.best), checkpoint)
 }
 
+/** In the file, `m` and `v` are called `first` and `second`. */
 export async function saveLast(run: Run): Promise<void> {
   const {folder, settings, position, history, finished} = run
-  const {average, ...vectors} = run.vectors
+  const {ema, weights, m, v} = run.vectors
+  const vectors = {weights, first: m, second: v}
   const facts = factsAt(
     run,
     history.findLast(({validation}) => validation),
   )
   const state = JSON.stringify({settings: {...settings, from: undefined}, position, history, finished})
-  await writeCheckpoint(
-    join(folder, RUN_FILES.last),
-    {spec: settings.network, facts, weights: average},
-    {state, vectors},
-  )
+  await writeCheckpoint(join(folder, RUN_FILES.last), {spec: settings.network, facts, weights: ema}, {state, vectors})
   if (history.length > 0) await writeAtomically(join(folder, RUN_FILES.history), historyCsv(history))
 }
 
 export async function loadRun(folder: string): Promise<Run> {
   const path = join(folder, RUN_FILES.last)
   if (!existsSync(path)) throw new InputError(`${folder} is not a run: it holds no ${RUN_FILES.last}`)
-  const {spec, facts, weights: average, file} = await readCheckpoint(path)
+  const {spec, facts, weights: ema, file} = await readCheckpoint(path)
   if (!file.metadata.training) throw new InputError(`${path} holds no optimiser state\n  Start from it with --from.`)
   const state = validated(stateSchema, parseJson(file.metadata.training, path, folder).value, path)
   const layout = layoutOf(spec)
@@ -79,10 +77,10 @@ export async function loadRun(folder: string): Promise<Run> {
     manifest: await readDocument(manifestDocument, join(folder, RUN_FILES.manifest)),
     facts,
     vectors: {
-      average,
+      ema,
       weights: vector('weights', layout.size),
-      first: vector('first', layout.learntSize),
-      second: vector('second', layout.learntSize),
+      m: vector('first', layout.learntSize),
+      v: vector('second', layout.learntSize),
     },
   }
 }

@@ -12,8 +12,8 @@ export interface Rates {
   rate: number
   biasRate: number
   momentum: number
-  /** How much of the averaged weights stays at this update. */
-  averageDecay: number
+  /** How much of the EMA stays at this update. */
+  emaDecay: number
   /** How far the norms' stored statistics move towards this step's. */
   statisticRate: number
 }
@@ -60,8 +60,8 @@ export function stepAt(
     rate: rate * warm,
     biasRate: between(isSgd ? 0.1 : 0, rate, warm),
     momentum: isSgd ? between(0.8, 0.937, warm) : 0.9,
-    // YOLOv5's average forgets at once in a run of a few thousand updates. Ours covers the last fiftieth of any run.
-    averageDecay: recipe.name === 'paper' ? 0.9999 * (1 - Math.exp(-updates / 2000)) : updates / (updates + 50),
+    // YOLOv5's EMA forgets at once in a run of a few thousand updates. Ours covers the last fiftieth of any run.
+    emaDecay: recipe.name === 'paper' ? 0.9999 * (1 - Math.exp(-updates / 2000)) : updates / (updates + 50),
     // The first statistics replace the initial ones, and do not mix with them.
     statisticRate: Math.max(NORM_MOMENTUM[recipe.name], 1 / updates),
   }

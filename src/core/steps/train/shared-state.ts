@@ -3,7 +3,7 @@ import type {Vectors} from './steps.js'
 
 export interface SharedState {
   vectors: Vectors
-  /** For each replica, the sum over its groups. */
+  /** For each replica, the sum over its micro-batches. */
   gradients: Float32Array[]
 }
 
@@ -14,9 +14,9 @@ export interface Stretch {
 
 export function createSharedState(layout: {size: number; learntSize: number}, replicas: number): SharedState {
   const floats = (length: number) => new Float32Array(new SharedArrayBuffer(4 * length))
-  const [weights, average] = [layout.size, layout.size].map(floats)
-  const [first, second] = [layout.learntSize, layout.learntSize].map(floats)
-  return {vectors: {weights, average, first, second}, gradients: Array(replicas).fill(layout.size).map(floats)}
+  const [weights, ema] = [layout.size, layout.size].map(floats)
+  const [m, v] = [layout.learntSize, layout.learntSize].map(floats)
+  return {vectors: {weights, ema, m, v}, gradients: Array(replicas).fill(layout.size).map(floats)}
 }
 
 export const within = (vector: Float32Array, {start, size}: Stretch) => vector.subarray(start, start + size)

@@ -1,9 +1,9 @@
 // What every engine does, and the forms in which numbers go into its graphs and come out.
-import type {Group} from './loader/group.js'
+import type {MicroBatch} from './loader/micro-batch.js'
 import type {Rates} from './schedule.js'
 
-/** What training carries from one update to the next. `average` is the moving average of the weights, which is the model. */
-export const VECTORS = ['weights', 'average', 'first', 'second'] as const
+/** What training carries from one update to the next. `ema`, the weights' moving average, is the model; `m` and `v` are Adam's. */
+export const VECTORS = ['weights', 'ema', 'm', 'v'] as const
 export type VectorName = (typeof VECTORS)[number]
 export type Vectors = Record<VectorName, Float32Array>
 
@@ -11,10 +11,10 @@ export const UPDATE_SCALARS = [
   'rate',
   'biasRate',
   'momentum',
-  'averageDecay',
+  'emaDecay',
   'statisticRate',
   'updates',
-  'groups',
+  'microBatches',
 ] as const
 export type UpdateScalar = (typeof UPDATE_SCALARS)[number]
 
@@ -23,14 +23,17 @@ export type Losses = Record<string, number>
 /** It keeps the weights and the optimiser's state from one step to the next. */
 export interface Steps {
   load(vectors: Vectors): Promise<void>
-  /** One update, the `updates`-th. It gives the losses of each group. */
-  step(groups: Group[], rates: Rates, updates: number): Promise<{losses: Losses[]; gradientNorm: number}>
+  /** One update, the `updates`-th. It gives the losses of each micro-batch. */
+  step(microBatches: MicroBatch[], rates: Rates, updates: number): Promise<{losses: Losses[]; gradientNorm: number}>
   vectors(): Promise<Vectors>
   release(): Promise<void>
 }
 
-export function updateScalars(rates: Rates, updates: number, groups: number): Record<UpdateScalar, Float32Array> {
-  const scalars = Object.entries({...rates, updates, groups}).map(([name, value]) => [name, Float32Array.of(value)])
+export function updateScalars(rates: Rates, updates: number, microBatches: number): Record<UpdateScalar, Float32Array> {
+  const scalars = Object.entries({...rates, updates, microBatches}).map(([name, value]) => [
+    name,
+    Float32Array.of(value),
+  ])
   return Object.fromEntries(scalars)
 }
 

@@ -10,7 +10,13 @@ const SMALLEST = {images: 1, canvas: 64, boxes: 1}
 export function assertTraceable(settings: Pick<Settings, 'network' | 'recipe'>): void {
   try {
     traceInference(settings.network)
-    trace(gradientComputation(settings, {...SMALLEST, classes: settings.network.classes.length}))
+    trace(
+      gradientComputation(settings, {
+        ...SMALLEST,
+        classes: settings.network.classes.length,
+        outputs: settings.network.outputs,
+      }),
+    )
   } catch (error) {
     throw new InputError(`${settings.network.arch} cannot be trained: ${(error as Error).message}`)
   }

@@ -77,7 +77,7 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
         data,
         trainedOn,
       },
-      vectors: {weights, average: weights, first: moment(), second: moment()},
+      vectors: {weights, ema: weights, m: moment(), v: moment()},
       position: {images: 0, updates: 0, seconds: 0},
     }
     await saveLast(run)

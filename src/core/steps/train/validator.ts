@@ -7,7 +7,7 @@ import type {Device, Provider} from '../../base/system/devices.js'
 import {partition} from '../../nn/compile/partition.js'
 import {encodeModel} from '../../nn/compile/proto.js'
 import {toModel} from '../../nn/compile/serialise.js'
-import {freeShapes, traceInference} from '../../nn/model/inference.js'
+import {boxesOnly, freeShapes, traceInference} from '../../nn/model/inference.js'
 import type {NetworkSpec} from '../../nn/model/spec.js'
 import {compileGraph} from '../../runtime/onnx/compile.js'
 import {start} from '../../runtime/onnx/program.js'
@@ -34,9 +34,9 @@ interface Networks {
 
 /** The weights are inputs of its graphs, so every epoch uses the same two sessions. */
 async function graphNetworks({spec, facts}: Subject, provider: Provider, threads: number): Promise<Networks> {
-  const {once, handover, varying} = partition(traceInference(spec), 'images')
+  const {once, handover, varying} = partition(boxesOnly(traceInference(spec)), 'images')
   const fuse = await start(compileGraph(once), threads)
-  const model = encodeModel(toModel(varying, {declaredShapes: freeShapes(spec)}))
+  const model = encodeModel(toModel(varying, {declaredShapes: freeShapes(varying)}))
   const session = await createSession(model, threads, {
     executionProviders: [provider],
     extra: {session: {intra_op: {allow_spinning: '0'}}},

@@ -15,7 +15,7 @@ export function directNetwork({spec, facts, weights}: Pick<Checkpoint, 'spec' | 
     async run(input, {width, height}) {
       const output = tf.tidy(() => {
         const images = tf.tensor4d(input, [1, 3, height, width]).transpose<tf.Tensor4D>([0, 2, 3, 1])
-        return headOf(spec).decode(forward(spec, {mode: 'fused', get}, images))
+        return headOf(spec).decode(forward(spec, {mode: 'fused', get}, images).outputs).output0
       })
       const data = output.dataSync() as Float32Array
       output.dispose()

@@ -17,5 +17,5 @@ export async function toOnnx(
   const values = await runOnce(compileGraph(once), {weights})
   const folded = new Map(handover.map((value) => [value, values[value.name]]))
   const inputs = varying.inputs.filter((input) => !folded.has(input))
-  return toModel({...varying, inputs}, {folded, declaredShapes: fixedSize ? {} : freeShapes(spec)})
+  return toModel({...varying, inputs}, {folded, declaredShapes: fixedSize ? {} : freeShapes(varying)})
 }

@@ -30,6 +30,11 @@ const shapesOf = ({kind, strides, bins}, images) =>
     (kind === 'anchors' ? [21] : [4 * bins, 2]).map((channels) => [images, SIZE / stride, SIZE / stride, channels]),
   )
 
+const named = ({kind}, maps) =>
+  kind === 'anchors'
+    ? {anchors: maps}
+    : {sides: maps.filter((_, at) => at % 2 === 0), scores: maps.filter((_, at) => at % 2 === 1)}
+
 /** Two boxes share cells, and the second class is not labelled in the right half of the second image. */
 const labels = () =>
   targetsOf(
@@ -52,7 +57,8 @@ function problemOf(head) {
   const size = specs.reduce((sum, {shape}) => sum + sizeOf(shape), 0)
   return {
     point: randomValues('maps', size, head.bins === 1 ? [0.2, 1.8] : [-1, 1]),
-    termsAt: (vector, options, targets = labels()) => lossTerms(head, unpack(vector, specs), targets, options),
+    termsAt: (vector, options, targets = labels()) =>
+      lossTerms(head, named(head, unpack(vector, specs)), targets, options),
   }
 }
 
@@ -100,7 +106,9 @@ for (const [headName, head] of Object.entries(HEADS)) {
 function termsFor(head, fillers, boxes, isKnown) {
   const level = {...head, strides: [8]}
   const maps = shapesOf(level, 1).map((shape, at) => tf.fill(shape, fillers[at]))
-  return mapValues(lossTerms(level, maps, targetsOf([boxes], {size: SIZE, isKnown}), PLAIN), (term) => term.arraySync())
+  return mapValues(lossTerms(level, named(head, maps), targetsOf([boxes], {size: SIZE, isKnown}), PLAIN), (term) =>
+    term.arraySync(),
+  )
 }
 const softplus = (x) => Math.log(1 + Math.exp(x))
 const firstClassOnly = (cell) => cell.class === 0
@@ -135,6 +143,27 @@ test('the anchor-free loss of one small box', () => {
   assertClose(termsFor(HEADS.distances, [1, -1], box, () => false).class, 0.5 * (2 * softplus(-1) + 0.25), 1e-6)
   // Four equal bins mean 1.5 strides, which is an IoU of 1/9.
   assertClose(termsFor(HEADS.bins, [0, -1], box).distance, (1.5 / 9) * Math.log(4), 1e-6)
+})
+
+test('the fruit outputs are learnt where the label has them, and nowhere else', () => {
+  // As above, the one cell counts for 1/4. The label has the second point, at (0.5, −0.1), and a ripeness of 0.8.
+  const head = {...HEADS.distances, strides: [8], fruit: {points: ['tip', 'cut'], visible: true, ripeness: true}}
+  const [sides, scores, fruit] = [4, 2, 6].map((channels, at) => [tf.fill([1, 4, 4, channels], [1, -1, 0.2][at])])
+  const ofFirstBox = (values) =>
+    tf.tensor([[values]]).pad([
+      [0, 0],
+      [0, 2],
+      [0, 0],
+    ])
+  const targets = {
+    ...targetsOf([[[1, 8, 8, 16, 16]]], {size: SIZE}),
+    fruit: ofFirstBox([0, 0, 0.5, -0.1, 0, 0.8]),
+    fruitKnown: ofFirstBox([0, 0, 1, 1, 0, 1]),
+  }
+  const terms = elementsOf(lossTerms(head, {sides, scores, fruit}, targets, PLAIN))
+  assertClose(terms.points, (3 * 0.25 * (0.3 + 0.3)) / 4, 1e-6)
+  assertClose(terms.visible, 0, 0)
+  assertClose(terms.ripeness, 1.5 * 0.25 * (softplus(0.2) - 0.8 * 0.2), 1e-6)
 })
 
 test.run()

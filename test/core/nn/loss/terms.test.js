@@ -6,7 +6,7 @@ import {matchAnchors} from '#core/nn/loss/anchor-matching.js'
 import {crossEntropy} from '#core/nn/loss/cross-entropy.js'
 import {knownFor} from '#core/nn/loss/loss-inputs.js'
 import {overlap} from '#core/nn/loss/overlap.js'
-import {assignCells} from '#core/nn/loss/task-aligned.js'
+import {assignCells, ofOwners} from '#core/nn/loss/task-aligned.js'
 import {assertClose} from '../../../support/assert.js'
 import {targetsOf} from '../../../support/targets.js'
 
@@ -81,8 +81,9 @@ test('a box in a corner has no neighbours outside the map, and padding matches n
 function assigned(boxes, predicted) {
   const centres = tf.tensor([[predicted.map((_, cell) => 4 + 8 * cell), predicted.map(() => 4)]])
   const sides = tf.split(tf.tensor([predicted]).transpose([0, 2, 1]), 4, 1)
-  const result = assignCells(tf.fill([1, 2, 12], 0.25), sides, centres, targetsOf([boxes], {size: 96}))
-  return {scores: result.scores.arraySync()[0], boxes: result.boxes.transpose([0, 2, 1]).arraySync()[0]}
+  const targets = targetsOf([boxes], {size: 96})
+  const {scores, owners} = assignCells(tf.fill([1, 2, 12], 0.25), sides, centres, targets)
+  return {scores: scores.arraySync()[0], boxes: ofOwners(targets.boxes, owners).transpose([0, 2, 1]).arraySync()[0]}
 }
 const twelve = (make) => Array.from({length: 12}, (_, cell) => make(cell))
 

@@ -17,6 +17,7 @@ import {toOnnx} from '#core/weights/export/onnx.js'
 import {assertNear, randomTensor, randomValues, reference} from '../../../support/tensors.js'
 
 const tiny = (arch, parts) => withParts(networkSpec(arch, ['ripe', 'unripe'], 1 / 64), parts)
+const allMaps = (outputs) => Object.values(outputs).flat()
 
 /** Unlike the first weights, these hide no mistake behind a gain of 1 or a mean of 0. */
 function randomWeights(layout) {
@@ -69,13 +70,15 @@ async function assertExport(spec) {
   // biome-ignore format: the sizes are pairs
   for (const sides of [[32, 96], [64, 32]]) {
     const images = randomTensor('images', [1, 3, ...sides], [0, 1])
-    const {output0} = await session.run({images: new Tensor('float32', images.dataSync(), images.shape)})
+    const {output0, ...fruit} = await session.run({images: new Tensor('float32', images.dataSync(), images.shape)})
     tf.tidy(() => {
       const [unfused, fused] = ['unfused', 'fused'].map((mode) =>
-        forward(spec, layout.store(tf.tensor(weights), mode), images.transpose([0, 2, 3, 1])),
+        forward(spec, layout.store(tf.tensor(weights), mode), images.transpose([0, 2, 3, 1])).outputs,
       )
-      for (const [level, map] of fused.entries()) assertNear(map.dataSync(), unfused[level].dataSync(), 1e-5, 'fused')
-      const expected = headOf(spec).decode(unfused)
+      for (const [at, map] of allMaps(fused).entries()) assertNear(map.dataSync(), allMaps(unfused)[at].dataSync(), 1e-5, 'fused')
+      const {output0: expected, ...others} = headOf(spec).decode(unfused)
+      assert.equal(Object.keys(fruit).sort(), Object.keys(spec.outputs ?? {}).sort())
+      for (const name in others) assertNear(fruit[name].data, others[name].dataSync(), 1e-5, name)
       assert.equal([...output0.dims], expected.shape)
       const [values, scoresAt] = [expected.dataSync(), 4 * expected.shape[2]]
       assertNear(output0.data.slice(0, scoresAt), values.slice(0, scoresAt), 1e-5, `boxes at ${sides}`)
@@ -94,11 +97,12 @@ for (const [flag, registry] of Object.entries({block: STAGES, attention: ATTENTI
 
 for (const [name, spec] of [
   ...ARCH_NAMES.map((arch) => [arch, tiny(arch)]),
+  ['berry with fruit outputs', {...tiny('berry'), outputs: {outline: 4, points: ['cut'], visible: true}}],
   ['--asff', tiny('yolov5s', {asff: true})],
 ]) {
   // Dozens of norms over a few pixels each magnify the rounding.
   test(`${name} has the right gradients`, () =>
-    assertGradients((store, x) => forward(spec, store, x), [2, 32, 64, 3], layoutOf(spec), 2e-3))
+    assertGradients((store, x) => allMaps(forward(spec, store, x).outputs), [2, 32, 64, 3], layoutOf(spec), 2e-3))
   test(`${name} fuses, and exports for any size`, () => assertExport(spec))
 }
 

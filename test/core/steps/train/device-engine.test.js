@@ -18,16 +18,16 @@ const network = networkSpec('berry', ['ripe', 'unripe'], 0.125)
 const layout = layoutOf(network)
 const settings = {network, batch: 4, recipe: recipeFor('berry', 4, {optimiser: 'sgd'})}
 const shape = {images: 2, canvas: 64, boxes: 3, classes: 2}
-const RATES = {rate: 0.001, biasRate: 0.002, momentum: 0.9, averageDecay: 0.5, statisticRate: 0.5}
-const groups = [0, 1].map((seed) => ({
+const RATES = {rate: 0.001, biasRate: 0.002, momentum: 0.9, emaDecay: 0.5, statisticRate: 0.5}
+const microBatches = [0, 1].map((seed) => ({
   images: Uint8Array.from(randomValues(seed, 2 * 64 * 64 * 3, [0, 256])),
   ...elementsOf(targetsOf([[[seed, 3, 5, 26, 32]], [[1, 37, 21, 50, 39 + seed]]], {size: 64})),
 }))
 
 async function twoSteps(engine, of = layout) {
   const [weights, zeros] = [of.initial(0), new Float32Array(of.learntSize)]
-  await engine.load({weights, average: weights, first: zeros, second: zeros})
-  const steps = [await engine.step(groups, RATES, 1), await engine.step(groups, RATES, 2)]
+  await engine.load({weights, ema: weights, m: zeros, v: zeros})
+  const steps = [await engine.step(microBatches, RATES, 1), await engine.step(microBatches, RATES, 2)]
   const losses = steps.flatMap((step) => step.losses.flatMap(Object.values))
   return {losses, ...(await engine.vectors().finally(engine.release))}
 }
@@ -38,7 +38,7 @@ test('steps on a device equal those on the CPU, and leave no tensor behind', asy
   for (const runtime of [await graphRuntime('cpu', 1), direct]) {
     const before = tf.memory().numTensors
     const found = await twoSteps(await startDeviceEngine(settings, shape, runtime))
-    for (const name in expected) assertNear(found[name], expected[name], name === 'first' ? 0.02 : 1e-3, name)
+    for (const name in expected) assertNear(found[name], expected[name], name === 'm' ? 0.02 : 1e-3, name)
     // Traced tensors hold no data, and stay in the count.
     if (runtime === direct) assert.is(tf.memory().numTensors, before)
   }
@@ -49,7 +49,7 @@ test('an update that two threads share, in many parts, equals the whole one', as
   const wideLayout = layoutOf(wide.network)
   const expected = await twoSteps(await startDeviceEngine(wide, shape, await graphRuntime('cpu', 1)), wideLayout)
   const found = await twoSteps(await startCpuEngine(wide, shape, 2), wideLayout)
-  for (const name in expected) assertNear(found[name], expected[name], name === 'first' ? 0.02 : 1e-3, name)
+  for (const name in expected) assertNear(found[name], expected[name], name === 'm' ? 0.02 : 1e-3, name)
 })
 
 test('a network that runs directly gives the output of its ONNX graph', async () => {

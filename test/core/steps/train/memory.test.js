@@ -15,13 +15,13 @@ test('the peak counts what is kept for later, and not what nothing needs', () =>
 })
 
 test('replicas share the groups evenly, within the cores and the memory', () => {
-  for (const [groups, threads, memory, expected] of [
+  for (const [microBatches, threads, memory, expected] of [
     [4, 16, 64e9, 4],
     [4, 3, 64e9, 2],
     [4, 16, 8e9, 2],
     [4, 16, 2e9, 1],
   ]) {
-    assert.is(replicaCount(groups, threads, 1e9, memory), expected)
+    assert.is(replicaCount(microBatches, threads, 1e9, memory), expected)
   }
   assert.throws(() => replicaCount(4, 16, 1e9, 1e9), /needs about 2\.0 GB of memory, and there are 1\.0/)
 })

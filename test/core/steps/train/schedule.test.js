@@ -11,7 +11,7 @@ for (const [batches, progress, expected] of [
   [0, 0, {rate: 0, biasRate: 0.1, momentum: 0.8, batches: 1}],
   [100, 0, {rate: 0.01 / 3, biasRate: 0.07, momentum: 0.8 + 0.137 / 3, batches: 2}],
   [15_000, 0.5, {rate: 0.00505, biasRate: 0.00505, momentum: 0.937, batches: 4}],
-  [30_000, 1, {rate: 0.0001, averageDecay: 0.9999 * (1 - Math.exp(-1)), statisticRate: 0.03}],
+  [30_000, 1, {rate: 0.0001, emaDecay: 0.9999 * (1 - Math.exp(-1)), statisticRate: 0.03}],
 ]) {
   test(`the paper's schedule after ${batches} batches`, () => {
     const step = stepAt(paper, 1600, {images: 16 * batches, updates: 1999}, progress)

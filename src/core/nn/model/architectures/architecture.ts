@@ -13,4 +13,6 @@ export interface Architecture {
   /** From images, with values from 0 to 1, to the features of each level, finest first. */
   body(scope: Scope, images: Tensor4D, spec: NetworkSpec): Tensor4D[]
   head(spec: NetworkSpec): Head
+  /** Whether its head gives the spec's `outputs`. */
+  hasFruitBranch?: boolean
 }

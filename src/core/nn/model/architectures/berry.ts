@@ -4,6 +4,7 @@ import {convBlock} from '../blocks/conv-block.js'
 import {sppf} from '../blocks/pyramid-pooling.js'
 import {qaRepNext} from '../blocks/qarepvgg.js'
 import {distanceHead} from '../heads/distance-head.js'
+import {withFruitBranch} from '../heads/fruit-branch.js'
 import {channelsOf, join, relu, upsample} from '../layers.js'
 import {widened} from '../spec.js'
 import type {Architecture} from './architecture.js'
@@ -31,5 +32,11 @@ export const berry: Architecture = {
     return [out3, out4, out5]
   },
   // Boxes and scores are read straight from the neck. Towers of their own cost time, and gained nothing on val.
-  head: (spec) => distanceHead(spec.classes, [8, 16, 32], 1, (_, x) => ({box: x, score: x})),
+  head: (spec) =>
+    withFruitBranch(
+      distanceHead(spec.classes, [8, 16, 32], 1, (_, x) => ({box: x, score: x})),
+      spec.outputs,
+      (scope, x) => convBlock(scope, x, {channels: widened(spec, 48), kernel: 3}, relu),
+    ),
+  hasFruitBranch: true,
 }

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs'
 import {outputConv} from '../layers.js'
 import type {Anchors} from '../spec.js'
-import {cellsOf, flattened, joinCells} from './cells.js'
+import {cellsOf, flattened, joinCells, joinChannels} from './cells.js'
 import type {AnchorHead} from './head.js'
 
 /** From the centre of the cell, in strides: up to one each way, so that a neighbouring cell can reach the box. */
@@ -24,13 +24,14 @@ export function anchorHead(classNames: string[], strides: number[], anchors: Anc
     kind: 'anchors',
     strides,
     anchors,
-    maps: (scope, features) =>
-      features.map((x, level) => {
+    maps: (scope, features) => ({
+      anchors: features.map((x, level) => {
         const outputs = anchors[level].flatMap((_, anchor) => fields.map((field) => `${anchor} ${field}`))
         return outputConv(scope.at(level), x, outputs, priors(classCount, strides[level]))
       }),
+    }),
     decode(maps) {
-      const slots = maps.flatMap((map, level) => {
+      const slots = maps.anchors.flatMap((map, level) => {
         const cells = cellsOf(map, strides[level])
         return tf.split(flattened(map), anchors[level].length, 1).map((raw, anchor) => {
           const inStrides = anchors[level][anchor].map((side) => side / strides[level])
@@ -40,7 +41,7 @@ export function anchorHead(classNames: string[], strides: number[], anchors: Anc
       const all = (key: keyof (typeof slots)[number]) => joinCells(slots.map((slot) => slot[key]))
       const [offsets, sizes, objectness, classes] = tf.split(all('raw').sigmoid(), [2, 2, 1, classCount], 1)
       const centres = centreOffset(offsets).mul(all('strides')).add(all('centres'))
-      return tf.concat([centres, anchorMultiple(sizes).mul(all('sizes')), classes.mul(objectness)], 1) as tf.Tensor3D
+      return {output0: joinChannels([centres, anchorMultiple(sizes).mul(all('sizes')), classes.mul(objectness)])}
     },
   }
 }

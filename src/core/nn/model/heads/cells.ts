@@ -11,6 +11,15 @@ export function joinCells(parts: tf.Tensor[]): tf.Tensor3D {
   return tf.concat(parts, 2) as tf.Tensor3D
 }
 
+export function joinChannels(parts: tf.Tensor[]): tf.Tensor3D {
+  return tf.concat(parts, 1) as tf.Tensor3D
+}
+
+/** The cells of every level's map, finest first. */
+export function allCells(maps: tf.Tensor4D[]): tf.Tensor3D {
+  return joinCells(maps.map(flattened))
+}
+
 /** Each cell's centre `[1, 2, cells]` and side `[1, 1, cells]`, in pixels. */
 export function cellsOf(map: tf.Tensor4D, stride: number): {centres: tf.Tensor3D; strides: tf.Tensor3D} {
   const strides = tf.onesLike(detach(map).slice([0, 0, 0, 0], [1, -1, -1, 1])).mul<tf.Tensor4D>(stride)

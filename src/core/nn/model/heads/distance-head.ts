@@ -2,8 +2,8 @@
 import * as tf from '@tensorflow/tfjs'
 import {detach, outputConv} from '../layers.js'
 import type {Scope} from '../scope.js'
-import {cellsOf, flattened, joinCells} from './cells.js'
-import type {DistanceHead} from './head.js'
+import {allCells, cellsOf, joinCells, joinChannels} from './cells.js'
+import type {DistanceHead, Maps} from './head.js'
 
 /** The layers between a level's features and its two last convolutions. */
 type Towers = (scope: Scope, x: tf.Tensor4D) => {box: tf.Tensor4D; score: tf.Tensor4D}
@@ -22,9 +22,9 @@ export interface CellPredictions {
 /** `[bins, 1]`: the distance that each bin stands for. */
 export const binDistances = (bins: number) => tf.tensor2d([...Array(bins).keys()], [bins, 1])
 
-export function readCells({bins, strides}: DistanceHead, maps: tf.Tensor4D[]): CellPredictions {
-  const [sides, logits] = [0, 1].map((kind) => joinCells(strides.map((_, level) => flattened(maps[2 * level + kind]))))
-  const levels = strides.map((stride, level) => cellsOf(maps[2 * level], stride))
+export function readCells({bins, strides}: DistanceHead, maps: Maps): CellPredictions {
+  const [sides, logits] = [maps.sides, maps.scores].map(allCells)
+  const levels = strides.map((stride, level) => cellsOf(maps.sides[level], stride))
   const cells = {
     logits,
     centres: joinCells(levels.map((level) => level.centres)),
@@ -47,21 +47,23 @@ export function distanceHead(classes: string[], strides: number[], bins: number,
     kind: 'distances',
     strides,
     bins,
-    maps: (scope, features) =>
-      features.flatMap((x, level) => {
+    maps(scope, features) {
+      const levels = features.map((x, level) => {
         const {box, score} = towers(scope.at(level), x)
         // Boxes start four strides wide, and scores at about five objects in an image of 640 px.
         const prior = Math.log(5 / classes.length / (640 / strides[level]) ** 2)
-        return [
-          outputConv(scope.at(level, 'box'), box, sides, [2]),
-          outputConv(scope.at(level, 'score'), score, classes, [prior]),
-        ]
-      }),
+        return {
+          sides: outputConv(scope.at(level, 'box'), box, sides, [2]),
+          scores: outputConv(scope.at(level, 'score'), score, classes, [prior]),
+        }
+      })
+      return {sides: levels.map((level) => level.sides), scores: levels.map((level) => level.scores)}
+    },
     decode(maps) {
       const cells = readCells(head, maps)
       const [before, after] = tf.split(cells.distances.mul(cells.strides), 2, 1)
       const centres = after.sub(before).mul(0.5).add(cells.centres)
-      return tf.concat([centres, before.add(after), cells.logits.sigmoid()], 1) as tf.Tensor3D
+      return {output0: joinChannels([centres, before.add(after), cells.logits.sigmoid()])}
     },
   }
   return head

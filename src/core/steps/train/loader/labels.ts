@@ -1,50 +1,85 @@
 // The labels of a training image, from where its photos were placed.
-import {area, type Xyxy} from '../../../base/geometry/box.js'
-import {type Group, type GroupShape, KNOWN_CELL} from './group.js'
+import {area, type Point, type Xyxy} from '../../../base/geometry/box.js'
+import {moveBox} from '../../../base/geometry/move.js'
+import {listFruitOutputs} from '../../../nn/model/fruit-outputs.js'
+import {KNOWN_CELL, type MicroBatch, type MicroBatchShape} from './micro-batch.js'
 import type {Label, TrainingPhoto} from './photos.js'
-import {coveredBy, intersection, onCanvas, type Placement} from './placement.js'
+import {coveredBy, intersection, onCanvas, type Placement, toCanvas} from './placement.js'
 
 const MIN_SIDE = 2
+/** With less of its box in view, a fruit no longer shows the `visible` and `ripeness` that its label gives. */
+const NEARLY_WHOLE = 0.9
 
-/** In pixels of the canvas. What is ignored is neither a target nor background: unlabelled classes, and slivers of fruit. */
-export function placedLabels(photos: TrainingPhoto[], placements: Placement[], minVisible: number): Label[] {
-  return placements.flatMap((placement) => {
+export interface PlacedLabels {
+  targets: Label[]
+  /** Where the lack of a box does not mean background: for one class, or for all. */
+  unknown: {xyxy: Xyxy; class?: number}[]
+}
+
+const OTHER_SIDE: Record<string, string> = {left: 'right', right: 'left', Left: 'Right', Right: 'Left'}
+
+/** The points that are in view. In a mirror, a point such as `left shoulder` becomes its `right shoulder`. */
+function pointsIn({frame}: Placement, [left, top, right, bottom]: Xyxy, points: Record<string, Point>) {
+  const isMirrored = frame[0] > frame[2] !== frame[1] > frame[3]
+  const nameOf = (name: string) =>
+    isMirrored ? name.replace(/(?<![a-zA-Z])(left|right)|Left|Right/, (side) => OTHER_SIDE[side]) : name
+  const inView = Object.entries(points).filter(([, [x, y]]) => x >= left && x <= right && y >= top && y <= bottom)
+  return Object.fromEntries(inView.map(([name, point]) => [nameOf(name), point]))
+}
+
+/** In pixels of the canvas. Ignored boxes, slivers of fruit and unlabelled classes are neither targets nor background. */
+export function placedLabels(photos: TrainingPhoto[], placements: Placement[], minVisible: number): PlacedLabels {
+  const placed: PlacedLabels = {targets: [], unknown: []}
+  for (const placement of placements) {
     const {labels, unlabelled} = photos[placement.photo]
     const covered = coveredBy(placement)
-    const boxes = labels.map((label): Label => {
+    for (const label of labels) {
       const whole = onCanvas(placement.frame, label.xyxy)
       const xyxy = intersection(whole, covered)
-      const isSliver =
-        area(xyxy) < minVisible * area(whole) || Math.min(xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]) < MIN_SIDE
-      return {class: label.class, xyxy, ignore: label.ignore || isSliver}
-    })
-    const unknown = unlabelled.map((index) => ({class: index, xyxy: covered, ignore: true}))
-    return [...boxes, ...unknown].filter(({xyxy}) => area(xyxy) > 0)
-  })
-}
-
-export function writeLabels(group: Group, shape: GroupShape, image: number, labels: Label[]): void {
-  let slot = image * shape.boxes
-  for (const label of labels) {
-    if (label.ignore) {
-      markUnknown(group.known, shape, image, label.class, label.xyxy)
-    } else {
-      group.boxes.set(label.xyxy, 4 * slot)
-      group.classes[slot++ * shape.classes + label.class] = 1
+      if (area(xyxy) === 0) continue
+      const inView = area(xyxy) / area(whole)
+      if (label.ignore || inView < minVisible || Math.min(xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]) < MIN_SIDE) {
+        placed.unknown.push({xyxy})
+        continue
+      }
+      const {points, visible, ripeness, ...moved} = moveBox(label, toCanvas(placement.frame))
+      placed.targets.push({
+        ...moved,
+        xyxy,
+        points: points && pointsIn(placement, covered, points),
+        ...(inView >= NEARLY_WHOLE && {visible, ripeness}),
+      })
     }
+    if (area(covered) > 0) placed.unknown.push(...unlabelled.map((index) => ({class: index, xyxy: covered})))
   }
+  return placed
 }
 
-function markUnknown(
-  known: Float32Array,
-  {canvas, classes}: GroupShape,
-  image: number,
-  classIndex: number,
-  box: Xyxy,
-): void {
-  const side = canvas / KNOWN_CELL
-  const [left, top, right, bottom] = box.map((value) => value / KNOWN_CELL)
-  for (let y = Math.floor(top); y < bottom; y++) {
-    for (let x = Math.floor(left); x < right; x++) known[((image * side + y) * side + x) * classes + classIndex] = 0
+export function writeLabels(batch: MicroBatch, shape: MicroBatchShape, image: number, labels: PlacedLabels): void {
+  const outputs = listFruitOutputs(shape.outputs)
+  labels.targets.forEach((label, index) => {
+    const slot = image * shape.boxes + index
+    batch.boxes.set(label.xyxy, 4 * slot)
+    batch.classes[slot * shape.classes + label.class] = 1
+    const values = outputs.flatMap(({channels, targets}) => {
+      const known = targets(label)
+      return channels.map((_, channel) => known[channel])
+    })
+    values.forEach((value, channel) => {
+      batch.fruit[slot * values.length + channel] = value ?? 0
+      batch.fruitKnown[slot * values.length + channel] = Number(value !== undefined)
+    })
+  })
+
+  const side = shape.canvas / KNOWN_CELL
+  for (const region of labels.unknown) {
+    const [first, end] = region.class === undefined ? [0, shape.classes] : [region.class, region.class + 1]
+    const [left, top, right, bottom] = region.xyxy.map((value) => value / KNOWN_CELL)
+    for (let y = Math.floor(top); y < bottom; y++) {
+      for (let x = Math.floor(left); x < right; x++) {
+        const cell = ((image * side + y) * side + x) * shape.classes
+        batch.known.fill(0, cell + first, cell + end)
+      }
+    }
   }
 }

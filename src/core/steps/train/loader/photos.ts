@@ -1,12 +1,13 @@
 // The training photos as the loader needs them: classes by number, and boxes as shares of the photo.
 
 import {isLabelledFor, type Manifest, photoPath} from '../../../base/documents/manifest.js'
-import {area, clip, type Size, type Xyxy} from '../../../base/geometry/box.js'
+import {area, clip, type Size} from '../../../base/geometry/box.js'
+import {moveBox, scaling} from '../../../base/geometry/move.js'
 import {mean} from '../../../base/statistics.js'
+import type {Fruit} from '../../../nn/model/fruit-outputs.js'
 
-export interface Label {
+export interface Label extends Fruit {
   class: number
-  xyxy: Xyxy
   ignore?: boolean
 }
 
@@ -22,11 +23,12 @@ export function trainingPhotos(manifest: Manifest): TrainingPhoto[] {
   return manifest.images.flatMap((image) => {
     if (image.split !== 'train' || !image.boxes) return []
     const {width, height} = image
-    const labels = image.boxes.map((box) => ({
-      class: classes.indexOf(box.class),
-      xyxy: clip(box.xyxy, image).map((value, side) => value / (side % 2 ? height : width)) as Xyxy,
-      ignore: box.ignore,
-    }))
+    const labels = image.boxes.map(({class: name, xyxy, ignore, outline, points, visible, ripeness}) =>
+      moveBox(
+        {class: classes.indexOf(name), xyxy: clip(xyxy, image), ignore, outline, points, visible, ripeness},
+        scaling(image, {width: 1, height: 1}),
+      ),
+    )
     return {
       path: photoPath(manifest, image),
       width,

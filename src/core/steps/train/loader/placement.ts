@@ -1,5 +1,6 @@
 // A training image is a few photos laid on a square canvas. Its pixels and its boxes both follow from these placements.
 import type {Xyxy} from '../../../base/geometry/box.js'
+import {moveBox, type Transform} from '../../../base/geometry/move.js'
 import type {Random} from '../../../base/random.js'
 import type {Colouring} from './colouring.js'
 import type {TrainingPhoto} from './photos.js'
@@ -30,10 +31,13 @@ export interface Augmentation {
   place(scene: Scene, photo: number, alone: boolean): Placement[]
 }
 
-/** A box that is given in shares of the photo, on the canvas. */
+/** From shares of the photo to pixels of the canvas. */
+export function toCanvas([left, top, right, bottom]: Xyxy): Transform {
+  return (x, y) => [left + x * (right - left), top + y * (bottom - top)]
+}
+
 export function onCanvas(frame: Xyxy, shares: Xyxy): Xyxy {
-  const [a, b, c, d] = shares.map((share, side) => frame[side % 2] + share * (frame[2 + (side % 2)] - frame[side % 2]))
-  return [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)]
+  return moveBox({xyxy: shares}, toCanvas(frame)).xyxy
 }
 
 export function intersection(a: Xyxy, b: Xyxy): Xyxy {

@@ -1,4 +1,4 @@
 import {workerData} from 'piscina'
-import {groupComposer} from './compose.js'
+import {microBatchComposer} from './compose.js'
 
-export default groupComposer(workerData)
+export default microBatchComposer(workerData)

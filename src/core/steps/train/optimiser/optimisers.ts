@@ -6,8 +6,8 @@ import type {Recipe} from '../recipe.js'
 
 /** The running means of the gradient and of its square. */
 export interface Moments {
-  first: tf.Tensor
-  second: tf.Tensor
+  m: tf.Tensor
+  v: tf.Tensor
 }
 
 interface Inputs extends Moments {
@@ -25,22 +25,22 @@ type Optimiser = (inputs: Inputs) => Partial<Moments> & {direction: tf.Tensor}
 
 const decayed = (x: tf.Tensor, {weights, weightDecay}: Inputs) => (weightDecay ? x.add(weights.mul(weightDecay)) : x)
 
-function nesterov(gradient: tf.Tensor, {first: previous, momentum}: Inputs) {
-  const first = previous.mul(momentum).add(gradient)
-  return {first, direction: first.mul(momentum).add(gradient)}
+function nesterov(gradient: tf.Tensor, {m: previous, momentum}: Inputs) {
+  const m = previous.mul(momentum).add(gradient)
+  return {m, direction: m.mul(momentum).add(gradient)}
 }
 
 const sgd: Optimiser = (inputs) => nesterov(decayed(inputs.gradient, inputs), inputs)
 
-const ADAM_SECOND_DECAY = 0.99
+const BETA_2 = 0.99
 
 const adamw: Optimiser = (inputs) => {
   const {gradient, momentum, updates} = inputs
-  const first = inputs.first.mul(momentum).add(gradient.mul(tf.sub(1, momentum)))
-  const second = inputs.second.mul(ADAM_SECOND_DECAY).add(gradient.square().mul(1 - ADAM_SECOND_DECAY))
+  const m = inputs.m.mul(momentum).add(gradient.mul(tf.sub(1, momentum)))
+  const v = inputs.v.mul(BETA_2).add(gradient.square().mul(1 - BETA_2))
   const unbiased = (mean: tf.Tensor, decay: tf.Tensor | number) => mean.div(tf.sub(1, tf.pow(decay, updates)))
-  const direction = unbiased(first, momentum).div(unbiased(second, ADAM_SECOND_DECAY).sqrt().add(1e-8))
-  return {first, second, direction: decayed(direction, inputs)}
+  const direction = unbiased(m, momentum).div(unbiased(v, BETA_2).sqrt().add(1e-8))
+  return {m, v, direction: decayed(direction, inputs)}
 }
 
 /** Five Newton-Schulz steps, with Jordan et al.'s (2024) coefficients, bring every singular value near to 1. */
@@ -59,12 +59,12 @@ export function orthogonalised(matrix: tf.Tensor): tf.Tensor {
 /** Muon moves a kernel equally far in all of its gradient's directions. Scaled as by Liu et al. (2025), it shares AdamW's rate. */
 const muon: Optimiser = (inputs) => {
   if (inputs.specs[0].role !== 'kernel') return adamw(inputs)
-  const {first, direction} = nesterov(inputs.gradient, inputs)
+  const {m, direction} = nesterov(inputs.gradient, inputs)
   const kernels = unpack(direction, inputs.specs).map((kernel) => {
     const matrix = kernel.reshape([-1, kernel.shape[3] ?? 1])
     return orthogonalised(matrix).mul(0.2 * Math.sqrt(Math.max(...matrix.shape)))
   })
-  return {first, direction: decayed(pack(kernels), inputs)}
+  return {m, direction: decayed(pack(kernels), inputs)}
 }
 
 export const OPTIMISER_STEPS: Record<Recipe['optimiser'], Optimiser> = {sgd, adamw, muon}

@@ -1,4 +1,4 @@
-// The second half of a training step: from the groups' summed gradients to new weights.
+// The second half of a training step: from the micro-batches' summed gradients to new weights.
 import * as tf from '@tensorflow/tfjs'
 import type {Computation} from '../../../nn/compile/trace.js'
 import type {WeightLayout, WeightPart} from '../../../nn/model/weight-layout.js'
@@ -19,7 +19,7 @@ const shaped = <Name extends string>(names: readonly Name[], shape: number[]) =>
 function stepped({specs}: WeightPart, recipe: Optimising, inputs: Record<PartInput, tf.Tensor>) {
   const [{role}] = specs
   if (role === 'statistic')
-    return {weights: towards(inputs.weights, inputs.gradient.div(inputs.groups), inputs.statisticRate)}
+    return {weights: towards(inputs.weights, inputs.gradient.div(inputs.microBatches), inputs.statisticRate)}
   const {direction, ...moments} = OPTIMISER_STEPS[recipe.optimiser]({
     ...inputs,
     specs,
@@ -35,7 +35,7 @@ export function partUpdate(part: WeightPart, recipe: Optimising): Computation<Pa
     inputs: {...shaped([...VECTORS, 'gradient'], [part.size]), ...shaped([...UPDATE_SCALARS, 'gradientNorm'], [])},
     compute(inputs) {
       const next = stepped(part, recipe, inputs)
-      return {...next, average: towards(next.weights, inputs.average, inputs.averageDecay)}
+      return {...next, ema: towards(next.weights, inputs.ema, inputs.emaDecay)}
     },
   }
 }
@@ -48,8 +48,8 @@ export function updateComputation(
   const parts = layout.parts()
   return {
     inputs: {
-      ...shaped(['weights', 'average', 'gradient'], [layout.size]),
-      ...shaped(['first', 'second'], [layout.learntSize]),
+      ...shaped(['weights', 'ema', 'gradient'], [layout.size]),
+      ...shaped(['m', 'v'], [layout.learntSize]),
       ...shaped(UPDATE_SCALARS, []),
     },
     compute(inputs) {

@@ -2,10 +2,12 @@ import {join} from 'node:path'
 import sharp from 'sharp'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
+import {pointFrom} from '#core/base/geometry/relative.js'
 import {networkSpec} from '#core/nn/model/network.js'
-import {groupComposer, loaderSetup} from '#core/steps/train/loader/compose.js'
+import {loaderSetup, microBatchComposer} from '#core/steps/train/loader/compose.js'
 import {trainingPhotos} from '#core/steps/train/loader/photos.js'
 import {recipeFor} from '#core/steps/train/recipe.js'
+import {assertClose} from '../../../../support/assert.js'
 import {scratchFolder} from '../../../../support/scratch.js'
 
 const CANVAS = 96
@@ -16,7 +18,7 @@ const BOXES = [
 ]
 
 /** A green photo with a red and a blue rectangle, off centre so that a wrong flip shows. */
-async function setupFor(augmentation, entry = {}) {
+async function setupFor(augmentation, entry = {}, outputs = undefined) {
   const root = scratchFolder()
   const rectangles = BOXES.map(
     ({class: colour, xyxy: [x, y, right, bottom]}) =>
@@ -26,7 +28,7 @@ async function setupFor(augmentation, entry = {}) {
   await sharp(Buffer.from(svg)).toFile(join(root, 'a.png'))
   const images = [{path: 'a.png', width: 120, height: 80, split: 'train', boxes: BOXES, ...entry}]
   const recipe = recipeFor('berry', 16, {augmentation, normGroup: 1})
-  const settings = {network: networkSpec('berry', CLASSES), recipe, size: CANVAS, canvas: CANVAS, seed: 3}
+  const settings = {network: {...networkSpec('berry', CLASSES), outputs}, recipe, size: CANVAS, canvas: CANVAS, seed: 3}
   return loaderSetup(settings, trainingPhotos({root, classes: CLASSES, images}))
 }
 
@@ -55,13 +57,13 @@ const holds = ({xyxy: [left, top, right, bottom]}, {x, y}, margin) =>
 
 for (const augmentation of ['mosaic', 'collage']) {
   test(`${augmentation}: boxes follow the pixels, and no fruit is left as background`, async () => {
-    const compose = groupComposer(await setupFor(augmentation))
+    const compose = microBatchComposer(await setupFor(augmentation))
     let [count, strays] = [0, 0]
     for (let number = 0; number < 30; number++) {
-      const group = await compose(number)
-      const boxes = boxesOf(group)
+      const batch = await compose(number)
+      const boxes = boxesOf(batch)
       count += boxes.length
-      for (const pixel of pixelsOf(group)) {
+      for (const pixel of pixelsOf(batch)) {
         for (const box of boxes)
           if (holds(box, pixel, -1.5) && pixel.seen !== box.class) assert.unreachable(`a wrong pixel in ${box.xyxy}`)
         if (pixel.known[pixel.seen] && !boxes.some((box) => holds(box, pixel, 1.5))) strays++
@@ -73,35 +75,63 @@ for (const augmentation of ['mosaic', 'collage']) {
   })
 }
 
-for (const [what, entry] of [
-  ['an unlabelled class', {labelled: ['red'], boxes: [BOXES[0]]}],
-  ['an ignored box', {boxes: [BOXES[0], {...BOXES[1], ignore: true}]}],
+for (const [what, entry, isOtherClassKnown] of [
+  ['an unlabelled class', {labelled: ['red'], boxes: [BOXES[0]]}, true],
+  ['an ignored box', {boxes: [BOXES[0], {...BOXES[1], ignore: true}]}, false],
 ]) {
   test(`${what} is neither a target nor background`, async () => {
-    const group = await groupComposer(await setupFor('collage', entry))(1)
-    const blue = [...pixelsOf(group)].filter(({seen}) => seen === 1)
+    const batch = await microBatchComposer(await setupFor('collage', entry))(1)
+    const blue = [...pixelsOf(batch)].filter(({seen}) => seen === 1)
     assert.ok(blue.length > 100)
     assert.ok(blue.filter(({known}) => known[1]).length < blue.length / 50)
-    assert.ok(blue.some(({known}) => known[0]))
-    assert.not.ok(boxesOf(group).some((box) => box.class === 1))
+    assert.is(blue.filter(({known}) => known[0]).length > blue.length / 50, isOtherClassKnown)
+    assert.not.ok(boxesOf(batch).some((box) => box.class === 1))
   })
 }
 
+test('outlines and points follow their fruit through flips, and end where a crop cuts it', async () => {
+  // The red rectangle's outline is itself, and the point is the blue one's centre.
+  const red = {...BOXES[0], outline: [[10, 6, 50, 6, 50, 40, 10, 40]], points: {other: [90, 60]}, visible: 0.5}
+  const outputs = {outline: 8, points: ['other'], visible: true}
+  const compose = microBatchComposer(await setupFor('collage', {boxes: [red, BOXES[1]]}, outputs))
+  const seen = {points: 0, cut: 0, whole: 0}
+  for (let number = 0; number < 60; number++) {
+    const batch = await compose(number)
+    const pixels = [...pixelsOf(batch)]
+    for (const [slot, box] of boxesOf(batch).entries()) {
+      const [values, known] = [batch.fruit, batch.fruitKnown].map((all) => [...all.subarray(11 * slot, 11 * slot + 11)])
+      assert.is(known.includes(1), box.class === 0)
+      if (box.class === 1) continue
+      assertClose(values.slice(0, 8), [1, 2, 1, 2, 1, 2, 1, 2].map(Math.sqrt), 1e-4)
+      seen[known[10] ? 'whole' : 'cut']++
+      if (!known[8]) continue
+      const [x, y] = pointFrom(values.slice(8, 10), box.xyxy).map((value) => Math.min(Math.floor(value), CANVAS - 1))
+      const near = pixels.filter((pixel) => Math.hypot(pixel.x - x, pixel.y - y) < 2)
+      assert.ok(
+        near.some((pixel) => pixel.seen === 1),
+        `no blue at ${x}, ${y}`,
+      )
+      seen.points++
+    }
+  }
+  assert.ok(Math.min(...Object.values(seen)) > 3, JSON.stringify(seen))
+})
+
 test('an image depends on its number alone', async () => {
   const setup = await setupFor('collage')
-  const compose = groupComposer(setup)
+  const compose = microBatchComposer(setup)
   const [first, second] = [await compose(0), await compose(1)]
-  assert.equal(await groupComposer(setup)(1), second)
+  assert.equal(await microBatchComposer(setup)(1), second)
   assert.not.equal(first.images, second.images)
 })
 
 test('an image with more boxes than there is room for loses none', async () => {
   const setup = await setupFor('collage')
-  const compose = groupComposer({...setup, shape: {...setup.shape, boxes: 2}})
+  const compose = microBatchComposer({...setup, shape: {...setup.shape, boxes: 2}})
   for (let number = 0; number < 10; number++) {
-    const group = await compose(number)
-    const boxes = boxesOf(group)
-    const strays = [...pixelsOf(group)].filter(
+    const batch = await compose(number)
+    const boxes = boxesOf(batch)
+    const strays = [...pixelsOf(batch)].filter(
       (pixel) => pixel.known[pixel.seen] && !boxes.some((box) => holds(box, pixel, 1.5)),
     )
     assert.ok(strays.length < 40)

@@ -15,8 +15,8 @@ const layout = new WeightLayout([
   ...['gain', 'bias', 'statistic'].map((role) => ({name: role, role, shape: [1]})),
 ])
 const zeros = [0, 0, 0, 0, 0, 0]
-const START = {weights: [1, 1, 1, 1, 1, 1, 1], average: [...zeros, 0], first: zeros, second: zeros}
-const RATES = {rate: 0.1, biasRate: 0.2, momentum: 0.9, averageDecay: 0.75, statisticRate: 0.5, updates: 1, groups: 1}
+const START = {weights: [1, 1, 1, 1, 1, 1, 1], ema: [...zeros, 0], m: zeros, v: zeros}
+const RATES = {rate: 0.1, biasRate: 0.2, momentum: 0.9, emaDecay: 0.75, statisticRate: 0.5, updates: 1, microBatches: 1}
 
 function update(optimiser, gradient, given = {}) {
   const computation = updateComputation(layout, {optimiser, weightDecay: 0.5})
@@ -31,13 +31,13 @@ test('SGD has Nesterov momentum, decays kernels only, and gives biases their own
   const once = await update('sgd', [1, 0, 0, -1, 1, 1, 3])
   assertClose(once.weights, [0.715, 0.905, 0.905, 1.095, 0.81, 0.62, 2], 1e-6)
   assertClose(
-    once.average,
+    once.ema,
     once.weights.map((weight) => weight / 4),
     1e-6,
   )
   // The gain's momentum is then 0.9 + 2, and its step 0.1 · (2 + 0.9 · 2.9).
   const twice = await update('sgd', [0, 0, 0, 0, 2, 0, 0], once)
-  assertClose([twice.first[4], twice.weights[4]], [2.9, 0.81 - 0.461], 1e-6)
+  assertClose([twice.m[4], twice.weights[4]], [2.9, 0.81 - 0.461], 1e-6)
 })
 
 test("AdamW's first step is the rate, whatever the gradient, and its decay stays out of the moments", async () => {
@@ -51,9 +51,9 @@ test("AdamW's first step is the rate, whatever the gradient, and its decay stays
 test("Muon evens out a kernel's singular values, and treats the rest as AdamW does", async () => {
   const iterated = (value) => [1, 2, 3, 4, 5].reduce((x) => 3.4445 * x - 4.775 * x ** 3 + 2.0315 * x ** 5, value)
   const moved = (singular) => 1 - 0.1 * (0.2 * Math.SQRT2 * singular + 0.5)
-  const {weights, first} = await update('muon', [0, 3, -4, 0, 1, -3, 1])
+  const {weights, m} = await update('muon', [0, 3, -4, 0, 1, -3, 1])
   assertClose(weights, [moved(0), moved(iterated(0.6)), moved(-iterated(0.8)), moved(0), 0.9, 1.2, 1], 1e-5)
-  assertClose(first, [0, 3, -4, 0, 0.1, -0.3], 1e-6)
+  assertClose(m, [0, 3, -4, 0, 0.1, -0.3], 1e-6)
 })
 
 test('a tall and a wide matrix are orthogonalised alike', () => {
@@ -64,11 +64,11 @@ test('a tall and a wide matrix are orthogonalised alike', () => {
 })
 
 test('the gradient is clipped to a norm of 10, and statistics are averaged over groups', async () => {
-  const {weights, first, gradientNorm} = await update('sgd', [0, 0, 0, 0, 30, 40, 12], {
-    groups: 4,
+  const {weights, m, gradientNorm} = await update('sgd', [0, 0, 0, 0, 30, 40, 12], {
+    microBatches: 4,
   })
   assert.is(gradientNorm[0], 50)
-  assertClose(first.slice(4), [6, 8], 1e-6)
+  assertClose(m.slice(4), [6, 8], 1e-6)
   assertClose(weights[6], (1 + 12 / 4) / 2, 1e-6)
 })
 
