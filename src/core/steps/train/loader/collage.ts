@@ -91,10 +91,9 @@ function remainders(placement: Placement): Xyxy[] {
 export const collage: Augmentation = {
   cachedScales: [0.72, 1.3],
   minVisible: 0.3,
-  place(scene, first, alone) {
+  place(scene, first) {
     const {photos, canvas, random} = scene
     const whole: Xyxy = [0, 0, canvas, canvas]
-    if (alone) return [placeIn(scene, first, whole)]
     if (photos[first].labels.length > 0 && random.chance(CLOSE_UP.chance))
       return [placeIn(scene, first, whole, closeView)]
     const regions = random.shuffled(tiles(canvas, random))

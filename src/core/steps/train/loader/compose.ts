@@ -1,14 +1,15 @@
 // Makes the training images. Image number n depends on the seed and n alone, so a run can be resumed at any point.
 
 import {seededRandom} from '../../../base/random.js'
+import {quantile} from '../../../base/statistics.js'
 import type {Settings} from '../settings.js'
 import {cachedPixels, createCache, type PhotoCache} from './cache.js'
 import {collage} from './collage.js'
-import {placedLabels, writeLabels} from './labels.js'
+import {placedLabels, withRoomFor, writeLabels} from './labels.js'
 import {blankMicroBatch, type MicroBatch, type MicroBatchShape} from './micro-batch.js'
 import {mosaic} from './mosaic.js'
 import {paint} from './paint.js'
-import {boxCapacity, type TrainingPhoto} from './photos.js'
+import type {TrainingPhoto} from './photos.js'
 
 const AUGMENTATIONS = {mosaic, collage}
 
@@ -19,12 +20,33 @@ export interface LoaderSetup {
   cache: PhotoCache
 }
 
+/** Returns a function that gives the placements and labels of the image with a given number. */
+function layouts({seed, size, canvas, recipe}: Settings, photos: TrainingPhoto[]) {
+  const augmentation = AUGMENTATIONS[recipe.augmentation]
+  let shuffled = {epoch: -1, order: [0]}
+  return (number: number) => {
+    const epoch = Math.floor(number / photos.length)
+    if (epoch !== shuffled.epoch)
+      shuffled = {epoch, order: seededRandom('order', seed, epoch).shuffled([...photos.keys()])}
+    const scene = {photos, size, canvas, random: seededRandom('image', seed, number)}
+    const placements = augmentation.place(scene, shuffled.order[number % photos.length])
+    return {placements, labels: placedLabels(photos, placements, augmentation.minVisible)}
+  }
+}
+
+/** The assigner's time grows with the room for boxes, so there is just enough for 199 images in 200. */
+function boxCapacity(settings: Settings, photos: TrainingPhoto[]): number {
+  const layOut = layouts(settings, photos)
+  const counts = Array.from({length: 400}, (_, number) => layOut(number).labels.targets.length)
+  return Math.ceil(quantile(counts, 0.995)) + 2
+}
+
 export function loaderSetup(settings: Settings, photos: TrainingPhoto[]): LoaderSetup {
   const {recipe, canvas, network, size} = settings
   const shape = {
     images: recipe.normGroup,
     canvas,
-    boxes: boxCapacity(photos),
+    boxes: boxCapacity(settings, photos),
     classes: network.classes.length,
     outputs: network.outputs,
   }
@@ -39,29 +61,14 @@ export function microBatchComposer({
   shape,
   cache,
 }: LoaderSetup): (first: number) => Promise<MicroBatch> {
-  const {seed, size, canvas} = settings
-  const augmentation = AUGMENTATIONS[settings.recipe.augmentation]
-  let shuffled = {epoch: -1, order: [0]}
-
-  function layOut(number: number) {
-    const epoch = Math.floor(number / photos.length)
-    if (epoch !== shuffled.epoch)
-      shuffled = {epoch, order: seededRandom('order', seed, epoch).shuffled([...photos.keys()])}
-    const scene = {photos, size, canvas, random: seededRandom('image', seed, number)}
-    const attempt = (alone: boolean) => {
-      const placements = augmentation.place(scene, shuffled.order[number % photos.length], alone)
-      return {placements, labels: placedLabels(photos, placements, augmentation.minVisible)}
-    }
-    // No box is dropped: if they overflow the graph's room, the photo is shown alone, and then they fit.
-    const mixed = attempt(false)
-    return mixed.labels.targets.length <= shape.boxes ? mixed : attempt(true)
-  }
+  const {canvas} = settings
+  const layOut = layouts(settings, photos)
 
   return async (first) => {
     const batch = blankMicroBatch(shape)
     for (let image = 0; image < shape.images; image++) {
       const {placements, labels} = layOut(first + image)
-      writeLabels(batch, shape, image, labels)
+      writeLabels(batch, shape, image, withRoomFor(shape.boxes, labels))
       const target = new Uint8ClampedArray(batch.images.buffer, image * 3 * canvas ** 2, 3 * canvas ** 2)
       for (const placement of placements) {
         const {photo, frame} = placement

@@ -55,6 +55,16 @@ export function placedLabels(photos: TrainingPhoto[], placements: Placement[], m
   return placed
 }
 
+/** Of more targets than there is room for, the smallest are ignored. */
+export function withRoomFor(count: number, labels: PlacedLabels): PlacedLabels {
+  if (labels.targets.length <= count) return labels
+  const bySize = labels.targets.toSorted((a, b) => area(b.xyxy) - area(a.xyxy))
+  return {
+    targets: bySize.slice(0, count),
+    unknown: [...labels.unknown, ...bySize.slice(count).map(({xyxy}) => ({xyxy}))],
+  }
+}
+
 export function writeLabels(batch: MicroBatch, shape: MicroBatchShape, image: number, labels: PlacedLabels): void {
   const outputs = listFruitOutputs(shape.outputs)
   labels.targets.forEach((label, index) => {

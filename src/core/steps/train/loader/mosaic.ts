@@ -11,7 +11,7 @@ const TRANSLATE = 0.1
 export const mosaic: Augmentation = {
   cachedScales: [1],
   minVisible: 0.1,
-  place({photos, size, canvas, random}, first, alone) {
+  place({photos, size, canvas, random}, first) {
     // The photos lie on a board, from −1 to 1 times the size. `board` is where its corners land on the canvas.
     const reach = size * random.uniform(1 - SCALE, 1 + SCALE)
     const [x, y] = [0, 1].map(() => canvas * random.uniform(0.5 - TRANSLATE, 0.5 + TRANSLATE))
@@ -21,11 +21,11 @@ export const mosaic: Augmentation = {
     const colouring = randomColouring(random, COLOURS)
 
     const others = () => Array.from({length: 3}, () => random.index(photos.length))
-    const meeting = [0, 1].map(() => (alone ? 0 : random.uniform(-0.5, 0.5)))
-    return (alone ? [first] : random.shuffled([first, ...others()])).map((photo, corner) => {
+    const meeting = [0, 1].map(() => random.uniform(-0.5, 0.5))
+    return random.shuffled([first, ...others()]).map((photo, corner) => {
       const {width, height} = scaledToLongSide(photos[photo], size)
-      const left = meeting[0] - (width / size) * (alone ? 0.5 : 1 - (corner % 2))
-      const top = meeting[1] - (height / size) * (alone ? 0.5 : 1 - Math.floor(corner / 2))
+      const left = meeting[0] - (width / size) * (1 - (corner % 2))
+      const top = meeting[1] - (height / size) * (1 - Math.floor(corner / 2))
       const frame: Xyxy = [
         x + across * left,
         y + reach * top,

@@ -3,7 +3,6 @@
 import {isLabelledFor, type Manifest, photoPath} from '../../../base/documents/manifest.js'
 import {area, clip, type Size} from '../../../base/geometry/box.js'
 import {moveBox, scaling} from '../../../base/geometry/move.js'
-import {mean} from '../../../base/statistics.js'
 import type {Fruit} from '../../../nn/model/fruit-outputs.js'
 
 export interface Label extends Fruit {
@@ -37,10 +36,4 @@ export function trainingPhotos(manifest: Manifest): TrainingPhoto[] {
       unlabelled: [...classes.keys()].filter((index) => !isLabelledFor(image, classes[index])),
     }
   })
-}
-
-/** Room for any one photo's boxes, and for four photos that are half as crowded again as the mean. */
-export function boxCapacity(photos: TrainingPhoto[]): number {
-  const counts = photos.map(({labels}) => labels.filter(({ignore}) => !ignore).length)
-  return counts.reduce((most, count) => Math.max(most, count), Math.ceil(6 * mean(counts)) + 8)
 }

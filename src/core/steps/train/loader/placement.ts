@@ -27,8 +27,8 @@ export interface Augmentation {
   cachedScales: number[]
   /** A box with less than this share of itself in view is no target. */
   minVisible: number
-  /** Lays out the photo with others; or, if `alone`, by itself. */
-  place(scene: Scene, photo: number, alone: boolean): Placement[]
+  /** Lays out the photo with others. */
+  place(scene: Scene, photo: number): Placement[]
 }
 
 /** From shares of the photo to pixels of the canvas. */

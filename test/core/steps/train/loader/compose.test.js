@@ -125,7 +125,7 @@ test('an image depends on its number alone', async () => {
   assert.not.equal(first.images, second.images)
 })
 
-test('an image with more boxes than there is room for loses none', async () => {
+test('an image with more boxes than there is room for leaves none as background', async () => {
   const setup = await setupFor('collage')
   const compose = microBatchComposer({...setup, shape: {...setup.shape, boxes: 2}})
   for (let number = 0; number < 10; number++) {
