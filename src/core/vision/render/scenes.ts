@@ -18,6 +18,8 @@ export type Layout = (typeof LAYOUTS)[number]
 
 export interface SceneOptions extends Size {
   layout?: Layout
+  /** In pixels. */
+  focal?: number
   /** From the camera to the fruit, in metres. */
   distance?: number
   /** Leave out the backdrop and most leaves, as a photo will show behind the plants. */
@@ -171,7 +173,7 @@ function randomFruitShare(layout: Layout, random: Random): number {
 
 export function randomScene(random: Random, options: SceneOptions): Scene {
   const {width, height, hasPhoto, layout = randomLayout(random)} = options
-  const focal = Math.max(width, height) * random.uniform(0.75, 1.5)
+  const focal = options.focal ?? Math.max(width, height) * random.uniform(0.75, 1.5)
   const distance =
     options.distance ?? (focal * TYPICAL_FRUIT) / (randomFruitShare(layout, random) * Math.max(width, height))
   const garden = emptyGarden(focal / distance, random)

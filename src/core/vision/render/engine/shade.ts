@@ -105,7 +105,8 @@ class Shader {
       fragment.gloss = baseGloss
       fragment.footprint = depth * uniforms[17]
       // Thin things are lit on whichever side is seen.
-      const isBack = translucency > 0 && fragment.nx * uniforms[3] + fragment.ny * uniforms[4] + fragment.nz * uniforms[5] > 0
+      const isBack =
+        translucency > 0 && fragment.nx * uniforms[3] + fragment.ny * uniforms[4] + fragment.nz * uniforms[5] > 0
       pattern?.(fragment)
 
       const {nx, ny, nz, red, green, blue, gloss} = fragment
@@ -127,7 +128,8 @@ class Shader {
       const warm = direct + 1.4 * through
       target[3 * at] = uniforms[9] * (red * warm + bySun) + uniforms[12] * (red * ambient + bySky)
       target[3 * at + 1] = uniforms[10] * (green * warm + bySun) + uniforms[13] * (green * ambient + bySky)
-      target[3 * at + 2] = uniforms[11] * (blue * (direct + 0.3 * through) + bySun) + uniforms[14] * (blue * ambient + bySky)
+      target[3 * at + 2] =
+        uniforms[11] * (blue * (direct + 0.3 * through) + bySun) + uniforms[14] * (blue * ambient + bySky)
     }
   }
 }

@@ -122,7 +122,9 @@ export class Shadows {
       const sunX = zoom * (camera[0] + depth * (right * camera[3] + down * camera[6] + camera[9]))
       const sunY = zoom * (camera[1] + depth * (right * camera[4] + down * camera[7] + camera[10]))
       const isMapped = Math.abs(sunX) < middle && Math.abs(sunY) < middle
-      target[2 * x] = isMapped ? 1 - saturate((away - fromSun.at(sunX + middle, sunY + middle) - bias) / SHADOW_DEPTH) : 1
+      target[2 * x] = isMapped
+        ? 1 - saturate((away - fromSun.at(sunX + middle, sunY + middle) - bias) / SHADOW_DEPTH)
+        : 1
       target[2 * x + 1] = depth < far ? saturate((depth - fromCamera.at(x + 0.5, y + 0.5)) / SHADOW_DEPTH) : 0
     }
   }

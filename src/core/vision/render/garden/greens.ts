@@ -98,10 +98,7 @@ function veins({x: across, z: along}: Pose, size: number, random: Random): Mater
       const fromVein = phase - (phase | 0) - 0.5
       const pixel = fragment.footprint / size
       const sharpness = saturate(1.2 - 2.5 * pixel * pairs)
-      const vein = most(
-        saturate(1 - Math.abs(fromVein) / (0.06 + pixel * pairs)),
-        saturate(1 - side / (0.012 + pixel)),
-      )
+      const vein = most(saturate(1 - Math.abs(fromVein) / (0.06 + pixel * pairs)), saturate(1 - side / (0.012 + pixel)))
       fragment.brighten(1 + sharpness * (paleness * vein + 0.1 * grain))
       const slope = sharpness * pleat * (fromVein > 0 ? 4 * fromVein - 1 : 4 * fromVein + 1) * 0.5
       fragment.tilt(along, slope + 0.12 * sharpness * grain)
