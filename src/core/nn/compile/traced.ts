@@ -15,7 +15,7 @@ export interface Traced {
 }
 
 export interface Target {
-  /** Whether the graph must work at other heights and widths than it is traced at. */
+  /** Whether the graph must work at other heights, widths and batch sizes than it is traced at. */
   freeSize?: boolean
   /** The channels in a block of ONNX Runtime's vectorised convolution. Without it, only standard operators are used. */
   channelBlock?: number

@@ -12,7 +12,7 @@ import type {NetworkSpec} from './spec.js'
 /** The size at which the papers count arithmetic. */
 const STANDARD_SIZE = {width: 640, height: 640}
 
-/** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the height and width are free. */
+/** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the batch, height and width are free. */
 export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
   const layout = layoutOf(spec)
   const {width, height} = fixedSize ?? STANDARD_SIZE
@@ -33,10 +33,10 @@ export function boxesOnly(traced: TracedGraph): TracedGraph {
   return {...traced, outputs: {output0: traced.outputs.output0}}
 }
 
-/** The shapes to declare for a graph whose height and width are free. */
+/** The shapes to declare for a graph whose batch, height and width are free. */
 export function freeShapes({outputs}: TracedGraph): Record<string, (number | string)[]> {
-  const shapes = Object.entries(outputs).map(([name, {shape}]) => [name, [1, shape[1], 'predictions']])
-  return {images: [1, 3, 'height', 'width'], ...Object.fromEntries(shapes)}
+  const shapes = Object.entries(outputs).map(([name, {shape}]) => [name, ['batch', shape[1], 'predictions']])
+  return {images: ['batch', 3, 'height', 'width'], ...Object.fromEntries(shapes)}
 }
 
 /** The arithmetic is that of finding boxes. */

@@ -27,11 +27,12 @@ const Transpose: Kernel<TransposeAttrs> = (_, {x}, {perm}) => ({
   order: x.order.map((axis) => perm.indexOf(axis)),
 })
 
-/** A −1 in the shape is kept, which is how a free height and width pass through. */
-const Reshape: Kernel<ReshapeAttrs> = ({graph}, {x}, {shape}) => {
+/** A −1 in the shape is kept, which is how a free height and width pass through. A 0 passes on a free batch. */
+const Reshape: Kernel<ReshapeAttrs> = ({graph, freeSize}, {x}, {shape}) => {
   const known = util.inferFromImplicitShape(shape, sizeOf(x.value.shape))
   if (util.arraysEqual(known, shapeOf(x))) return x
-  return plain(graph.node('Reshape', [stored(graph, x), graph.integers(shape)], known))
+  const keepsBatch = freeSize && shape[0] === 1 && shapeOf(x)[0] === 1
+  return plain(graph.node('Reshape', [stored(graph, x), graph.integers(keepsBatch ? shape.with(0, 0) : shape)], known))
 }
 
 const ExpandDims: Kernel<ExpandDimsAttrs> = ({graph}, {input}, {dim}) => {
