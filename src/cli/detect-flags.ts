@@ -1,12 +1,44 @@
 // The flags of every command that runs a detector.
 import {Flags} from '@oclif/core'
 import type {Shard} from '../core/base/documents/shard.js'
+import type {Confidence} from '../core/base/documents/thresholds.js'
+import {splitNumbers, splitPairs} from '../core/base/lists.js'
 import {RAW_LAYOUTS, type RawFormat} from '../core/media/video/raw.js'
+import type {Intrinsics} from '../core/vision/depth/camera.js'
 import type {DetectOptions} from '../core/vision/detector/detector.js'
 import {device, fractionFlag, sizeFlag, threads} from './flags.js'
 
+export const confidenceFlag = Flags.custom<Confidence>({
+  async parse(text) {
+    const scoreIn = (item: string) => {
+      const score = Number(item.trim() || Number.NaN)
+      if (score >= 0 && score <= 1) return score
+      throw new Error(
+        `Expected a number from 0 to 1, or one for each class as in ripe=0.5,unripe=0.3, but received: ${text}`,
+      )
+    }
+    if (!text.includes('=')) return scoreIn(text)
+    const pairs = splitPairs(text)
+      .filter((pair) => pair.trim())
+      .map((pair) => /^(.+)=([^=]*)$/.exec(pair.trim()) ?? [])
+    return Object.fromEntries(pairs.map(([, name, score = '']) => [name?.trim(), scoreIn(score)]))
+  },
+})
+
+export const intrinsicsFlag = Flags.custom<Intrinsics>({
+  async parse(text) {
+    const values = splitNumbers(text)
+    if (values.length !== 4 || !values.every(Number.isFinite))
+      throw new Error(`Expected fx,fy,cx,cy in pixels, such as 910,910,640,360, but received: ${text}`)
+    const [fx, fy, cx, cy] = values
+    return {fx, fy, cx, cy}
+  },
+})
+
 export const detectFlags = {
-  confidence: fractionFlag({description: "lowest score that counts as a fruit [default: the model's]"}),
+  confidence: confidenceFlag({
+    description: "lowest score that counts as a fruit, or ripe=0.5,unripe=0.3 [default: the model's]",
+  }),
   size: sizeFlag({description: "long side, in pixels, that photos are scaled to [default: the model's]"}),
   'nms-iou': fractionFlag({description: 'drop a box that overlaps a better one by more than this [default: 0.5]'}),
   'nms-per-class': Flags.boolean({description: 'let boxes of different classes overlap'}),
@@ -44,7 +76,7 @@ export const rawFlag = Flags.custom<RawFormat>({
 })
 
 interface DetectFlags {
-  confidence?: number
+  confidence?: Confidence
   size?: number
   'nms-iou'?: number
   'nms-per-class'?: boolean

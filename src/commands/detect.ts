@@ -1,7 +1,7 @@
 import {Flags} from '@oclif/core'
 import {StrawberryCommand} from '../cli/command.js'
-import {detectFlags, detectOptions, rawFlag, shardFlag} from '../cli/detect-flags.js'
-import {documentFlags, inputArgument, splitFlag} from '../cli/flags.js'
+import {detectFlags, detectOptions, intrinsicsFlag, rawFlag, shardFlag} from '../cli/detect-flags.js'
+import {documentFlags, inputArgument, listFlag, positiveFlag, splitFlag} from '../cli/flags.js'
 import {defaultModel, inputsFrom, modelInput, sourceInput} from '../cli/input.js'
 import {interruption} from '../cli/interruption.js'
 import {printLines} from '../cli/lines.js'
@@ -22,6 +22,7 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     '<%= config.bin %> detect row.mp4 --draw seen | <%= config.bin %> count',
     '<%= config.bin %> detect camera:0 --jsonl',
     '<%= config.bin %> detect --raw bgr24:1280x720 --jsonl',
+    '<%= config.bin %> detect colour --depth depth --intrinsics 910,910,640,360 --points --classes ripe',
     '<%= config.bin %> detect dataset --split test --confidence 0.001 --out predictions.json',
     '<%= config.bin %> detect field --model yolo11n.onnx --shard 1/4 --out shard-1.json',
   ]
@@ -34,6 +35,16 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     ...detectFlags,
     split: splitFlag({description: "take only this split of a source's photos"}),
     stages: Flags.boolean({description: 'grade each fruit as immature, nearly-mature or mature'}),
+    classes: listFlag({description: 'keep only these classes or stages, such as ripe'}),
+    outlines: Flags.boolean({description: "add each fruit's outline"}),
+    points: Flags.boolean({
+      description: "add each fruit's points, such as where to cut, and how much of it is visible",
+    }),
+    depth: Flags.string({
+      description: "a folder of 16-bit PNGs named like the photos, for each fruit's place and size",
+    }),
+    intrinsics: intrinsicsFlag({description: "the colour camera's fx,fy,cx,cy in pixels, which depth needs"}),
+    'depth-scale': positiveFlag({description: 'metres in one unit of depth [default: 0.001]'}),
     track: Flags.boolean({
       description: "follow each fruit through a folder's photos too [default: in videos]",
       allowNo: true,
@@ -44,23 +55,28 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
       exclusive: ['out', 'shard'],
     }),
     raw: rawFlag({description: 'read frames of bare pixels from standard input, such as bgr24:1280x720'}),
+    'raw-depth': Flags.boolean({
+      description: 'each raw frame is followed by its depth: 16 bits, little-endian',
+      dependsOn: ['raw'],
+    }),
     shard: shardFlag({description: 'take one share of the files, such as 1/4'}),
     ...documentFlags,
   }
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Detect)
-    const {split, stages, track, draw, shard, force} = flags
+    const {split, stages, classes, outlines, points, depth, intrinsics, track, draw, shard, force} = flags
     const {reporter} = this
     if (flags.raw && flags.model === '-') throw new UsageError('with --raw, the model cannot be piped in too')
     await this.checkOut(flags, ({value}) => manifestDocument.schema.safeParse(value).data?.predicted !== undefined)
-    const raw = flags.raw && {format: flags.raw, stream: process.stdin}
+    const raw = flags.raw && {format: {...flags.raw, depth: flags['raw-depth']}, stream: process.stdin}
     const inputs = raw ? argv.map(String).filter((name) => name !== '-') : await inputsFrom(argv, sourceInput, reporter)
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
     const {detectPhotos, streamDetections} = await import('../core/steps/detect/detect.js')
     const signal = raw || liveInput(inputs) ? interruption(reporter) : undefined
-    const options = {...detectOptions(flags), split, stages, track, draw, raw, shard, force, signal, reporter}
+    const wanted = {classes, stages, outlines, points, depth, intrinsics, depthScale: flags['depth-scale']}
+    const options = {...detectOptions(flags), ...wanted, split, track, draw, raw, shard, force, signal, reporter}
     const finding = flags.jsonl
       ? streamDetections(inputs, model, options).then(printLines)
       : detectPhotos(inputs, model, options)

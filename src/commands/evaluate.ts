@@ -1,7 +1,7 @@
 import {Flags} from '@oclif/core'
 import {StrawberryCommand} from '../cli/command.js'
-import {detectFlags, detectOptions} from '../cli/detect-flags.js'
-import {documentFlags, fractionFlag, inputArgument, splitFlag} from '../cli/flags.js'
+import {confidenceFlag, detectFlags, detectOptions} from '../cli/detect-flags.js'
+import {documentFlags, inputArgument, splitFlag} from '../cli/flags.js'
 import {dataInput, modelInput} from '../cli/input.js'
 import {table} from '../cli/table.js'
 import {formatOf} from '../core/base/documents/document.js'
@@ -22,7 +22,9 @@ export default class Evaluate extends StrawberryCommand {
     split: splitFlag({description: 'photos to score [default: val, or the split that the predictions cover]'}),
     report: Flags.string({description: 'write a page of charts and of the worst mistakes into this folder'}),
     ...detectFlags,
-    confidence: fractionFlag({description: "threshold for precision, recall and counts [default: the model's]"}),
+    confidence: confidenceFlag({
+      description: "threshold for precision, recall and counts, or ripe=0.5,unripe=0.3 [default: the model's]",
+    }),
     ...documentFlags,
   }
 

@@ -5,6 +5,7 @@ import {create} from '@bufbuild/protobuf'
 import {ModelProtoSchema} from 'onnx-buf'
 import sharp from 'sharp'
 import {encodeModel, nodeProto, tensorProto, valueInfoProto} from '#core/nn/compile/proto.js'
+import {writeOnnx} from '#core/runtime/onnx/metadata.js'
 import {scratchFolder} from './scratch.js'
 
 export const floats = (name, shape, values) => tensorProto(name, 'float32', shape, Float32Array.from(values))
@@ -62,6 +63,36 @@ export function colourModel(options) {
 export function saveModel(model, name = 'model.onnx') {
   const path = join(scratchFolder(), name)
   writeFileSync(path, encodeModel(model))
+  return path
+}
+
+/** Adds outputs that are the same whatever the photo, each given as `{shape, values}`. */
+export function withOutputs(model, outputs) {
+  for (const [name, {shape, values}] of Object.entries(outputs)) {
+    model.graph.initializer.push(floats(`${name}/values`, shape, values))
+    model.graph.node.push(nodeProto('Identity', [`${name}/values`], [name]))
+    model.graph.output.push(valueInfoProto(name, 'float32', shape))
+  }
+  return model
+}
+
+/** `colourModel` as one of ours, with every further output. Each pair of values is for the ripe and the unripe fruit. */
+export function pickerModel() {
+  const rows = (...pairs) => ({shape: [1, pairs.length, 2], values: pairs.flat()})
+  const model = withOutputs(colourModel(), {
+    outline: rows([1, 2], [1, 2], [1, 2], [0.5, 2]),
+    points: rows([0, 0], [0.5, 0.5], [0, 0], [-0.5, -0.5], [0.25, 0], [-1, -1]),
+    visible: rows([0.75, 1.01]),
+    ripeness: rows([0.5, 0.125]),
+  })
+  return Object.assign(model, {producerName: 'strawberry'})
+}
+
+export async function savePicker(more) {
+  const path = join(scratchFolder(), 'picker.onnx')
+  const outputs = {outline: 4, points: ['tip', 'calyx', 'cut'], visible: true, ripeness: true}
+  const facts = {arch: 'berry', classes: ['ripe', 'unripe'], size: 128, precision: 'fp32', threshold: 0.5, outputs}
+  await writeOnnx(pickerModel(), {...facts, ...more}, path)
   return path
 }
 

@@ -21,7 +21,9 @@ export function thresholdOf(given: Thresholds | number, className: string): numb
 export function withConfidence(own: Thresholds, confidence: Confidence | undefined, classes: string[]): Thresholds {
   for (const value of typeof confidence === 'object' ? Object.values(confidence ?? {}) : [confidence ?? 0]) {
     if (typeof value !== 'number' || !(value >= 0 && value <= 1)) {
-      throw new UsageError(`confidence is a score from 0 to 1, such as 0.5, not ${value}`)
+      throw new UsageError(
+        `confidence is a score from 0 to 1, such as 0.5, not ${typeof value === 'string' ? `the text "${value}"` : value}`,
+      )
     }
   }
   if (typeof confidence === 'number') return {threshold: confidence}

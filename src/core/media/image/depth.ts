@@ -9,6 +9,14 @@ export interface DepthFrame extends Size {
   data: Uint16Array | Float32Array
 }
 
+/** For a caller that may write into its buffer again. */
+export function copyOfDepth({data, width, height}: DepthFrame): DepthFrame {
+  if (!(data instanceof Uint16Array || data instanceof Float32Array) || data.length !== width * height) {
+    throw new InputError(`a depth frame needs a Uint16Array or a Float32Array of ${width}×${height} values`)
+  }
+  return {data: data.slice(), width, height}
+}
+
 /** Little-endian, as depth cameras send them. The bytes are copied, as they may not start at an even address. */
 export function depthFromBytes(bytes: Uint8Array, {width, height}: Size): DepthFrame {
   return {data: new Uint16Array(new Uint8Array(bytes).buffer), width, height}

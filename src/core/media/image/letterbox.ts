@@ -28,6 +28,24 @@ export function isPixels(photo: Photo): photo is Pixels {
   return typeof photo === 'object' && 'width' in photo
 }
 
+export function checkPixels({data, width, height}: Pixels): void {
+  if (data?.BYTES_PER_ELEMENT !== 1)
+    throw new InputError('pixels need their bytes in `data`, as a Uint8Array or a Buffer')
+  if (data.length === width * height * 3 && [width, height].every((side) => Number.isInteger(side) && side > 0)) return
+  const advice = data.length === width * height * 4 ? '\n  Give RGB, without alpha.' : ''
+  throw new InputError(`${data.length} bytes are not ${width}×${height} pixels of three bytes each${advice}`)
+}
+
+/** For a caller that may write into its buffer again before the photo has been read. */
+export function copyOf(photo: Photo): Photo {
+  if (typeof photo === 'string') return photo
+  if (photo instanceof Uint8Array) return new Uint8Array(photo)
+  if (!photo || !isPixels(photo))
+    throw new InputError('a photo is a path, the bytes of a file, or {data, width, height}')
+  checkPixels(photo)
+  return {data: new Uint8Array(photo.data), width: photo.width, height: photo.height}
+}
+
 function scaledSize(photo: Size, fit: Fit): Size {
   if (typeof fit === 'number') return scaledToLongSide(photo, fit)
   const scale = Math.min(fit.width / photo.width, fit.height / photo.height)
@@ -43,11 +61,7 @@ async function scale(source: Photo, fit: Fit): Promise<{photo: Size; scaled: Pix
       return {photo, scaled: {data, width, height}, exif}
     })
   }
-  if (source.data.length !== source.width * source.height * 3 || source.data.length === 0) {
-    throw new InputError(
-      `${source.data.length} bytes are not ${source.width}×${source.height} pixels of three bytes each`,
-    )
-  }
+  checkPixels(source)
   const photo = {width: source.width, height: source.height}
   return {photo, scaled: await resizePixels(source, scaledSize(photo, fit))}
 }

@@ -1,4 +1,5 @@
 import type {Size} from '../../base/geometry/box.js'
+import type {DepthFrame} from '../image/depth.js'
 import type {Pixels} from '../image/photo.js'
 
 export interface Frame {
@@ -10,4 +11,5 @@ export interface Frame {
   size: Size
   /** The frame, which may have been scaled down. */
   photo: Pixels
+  depth?: DepthFrame
 }

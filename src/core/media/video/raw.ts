@@ -1,6 +1,7 @@
 // Frames as bare pixels, as a robot's own process has them.
 import {InputError} from '../../base/errors.js'
 import type {Size} from '../../base/geometry/box.js'
+import {depthFromBytes} from '../image/depth.js'
 import {pieceReader} from './bytes.js'
 import type {Frame} from './frame.js'
 
@@ -14,6 +15,8 @@ export const RAW_LAYOUTS = {
 
 export interface RawFormat extends Size {
   layout: keyof typeof RAW_LAYOUTS
+  /** Whether each frame is followed by its depth frame: the same size, 16 bits, little-endian. */
+  depth?: boolean
 }
 
 function toRgb(bytes: Uint8Array, layout: RawFormat['layout']): Uint8Array {
@@ -43,8 +46,9 @@ export async function* rawFrames(
   format: RawFormat,
   signal?: AbortSignal,
 ): AsyncGenerator<Frame> {
-  const {layout, ...size} = format
-  const length = size.width * size.height * RAW_LAYOUTS[layout][0]
+  const {layout, depth, ...size} = format
+  const colourLength = size.width * size.height * RAW_LAYOUTS[layout][0]
+  const length = colourLength + (depth ? 2 * size.width * size.height : 0)
   const read = pieceReader(stream)
   let start: number | undefined
   for (let frame = 0; ; frame++) {
@@ -54,7 +58,7 @@ export async function* rawFrames(
     if (bytes.length === 0) return
     if (bytes.length < length) {
       throw new InputError(
-        `frame ${frame} ends after ${bytes.length} bytes, but ${layout}:${size.width}x${size.height} has ${length}\n  Check the size and the layout given to --raw.`,
+        `frame ${frame} ends after ${bytes.length} bytes, but ${layout}:${size.width}x${size.height}${depth ? ' with its depth' : ''} has ${length}\n  Check the size and the layout given to --raw.`,
       )
     }
     start ??= performance.now()
@@ -62,7 +66,8 @@ export async function* rawFrames(
       frame,
       time: Math.round(performance.now() - start) / 1000,
       size,
-      photo: {...size, data: toRgb(bytes, layout)},
+      photo: {...size, data: toRgb(bytes.subarray(0, colourLength), layout)},
+      ...(depth && {depth: depthFromBytes(bytes.subarray(colourLength), size)}),
     }
   }
 }

@@ -4,7 +4,7 @@ import {inputsOf, outputsOf, type TensorSignature} from './signature.js'
 
 /** A graph that was exported in half precision, with casts so that it takes and gives FP32 as all others do. */
 export function withFloatEnds(model: ModelProto): ModelProto {
-  const [[input], [output]] = [inputsOf(model), outputsOf(model)]
+  const [[input], outputs] = [inputsOf(model), outputsOf(model)]
   if (!model.graph || input.elementType !== DataType.FLOAT16) return model
   const inFloat = ({name, shape}: TensorSignature) =>
     valueInfoProto(
@@ -12,11 +12,11 @@ export function withFloatEnds(model: ModelProto): ModelProto {
       'float32',
       shape.map((size, axis) => size ?? `${name}/${axis}`),
     )
-  const [first, last] = [inFloat(input), inFloat(output)]
+  const [first, output] = [inFloat(input), outputs.map(inFloat)]
   const node = [
     nodeProto('Cast', [first.name], [input.name], {to: DataType.FLOAT16}),
     ...model.graph.node,
-    nodeProto('Cast', [output.name], [last.name], {to: DataType.FLOAT}),
+    ...outputs.map(({name}, at) => nodeProto('Cast', [name], [output[at].name], {to: DataType.FLOAT})),
   ]
-  return {...model, graph: {...model.graph, input: [first], output: [last], node}}
+  return {...model, graph: {...model.graph, input: [first], output, node}}
 }

@@ -4,12 +4,14 @@
 import type {PathOrJson} from '../../base/documents/document.js'
 import {createManifest, type ImageEntry, type Listing, type Manifest} from '../../base/documents/manifest.js'
 import type {ManifestStream} from '../../base/documents/stream.js'
-import {InputError} from '../../base/errors.js'
+import {InputError, UsageError} from '../../base/errors.js'
 import {MAX_TEXT_BYTES} from '../../base/files/limit.js'
 import {isVideoName} from '../../base/files/video-names.js'
 import {silent} from '../../base/reporter.js'
 import {counted} from '../../base/wording.js'
-import {classesOf, type DetectOptions, type Detector, detectorOf} from '../../vision/detector/detector.js'
+import {checkCamera, isCentred} from '../../vision/depth/camera.js'
+import {type DetectOptions, type Detector, detectorOf} from '../../vision/detector/detector.js'
+import {chosenClasses} from '../../vision/detector/options.js'
 import {settleClasses} from '../../vision/track/sequence.js'
 import {openModel} from '../../weights/export/open-model.js'
 import {type PipelineOptions, runPipeline} from './pipeline.js'
@@ -31,12 +33,19 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
   const {reporter = silent} = options
   const settings: PipelineOptions = {...options, pictures, classes, trackers: new Map()}
   let [done, tiled] = [0, 0]
+  let unchecked = options.intrinsics
   const advance = () => reporter.progress('Detecting', ++done, media.images.length)
   try {
     for (const source of sourcesOf(plan)) {
       for await (const image of runPipeline(detector, source, settings)) {
         if ('photos' in source) advance()
         if ('photos' in source && image.tiles) tiled++
+        if (unchecked && image.boxes && !isCentred(unchecked, image)) {
+          reporter.warn(
+            `cx and cy are far from the middle of ${image.width}×${image.height}. If the intrinsics are for another size, every position is wrong.`,
+          )
+          unchecked = undefined
+        }
         yield image
       }
       if ('video' in source) advance()
@@ -49,10 +58,23 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
   if (pictures) reporter.note(`Drew the boxes in ${options.draw}.`)
 }
 
-async function gradedClassesOf(detector: Detector, reporter = silent): Promise<string[]> {
+/** Depth and intrinsics are of no use without each other. */
+function checkDepth({depth, raw, intrinsics, depthScale}: DetectPhotosOptions): void {
+  if (depth !== undefined || raw?.format.depth) checkCamera({intrinsics, depthScale})
+  else if (intrinsics || depthScale !== undefined)
+    throw new UsageError('--intrinsics and --depth-scale go with --depth or --raw-depth')
+}
+
+/** The classes to detect, and those to put out. With stages, `--classes` names either the model's classes or stages. */
+async function planClasses(known: string[], {classes, stages, reporter = silent}: DetectPhotosOptions) {
+  if (!stages) return {output: chosenClasses(classes, known)}
   const {fruitToGrade, gradedClasses} = await import('../../vision/ripeness/stages.js')
-  fruitToGrade(classesOf(detector), reporter)
-  return gradedClasses(classesOf(detector))
+  fruitToGrade(known, reporter)
+  const graded = gradedClasses(known)
+  const named = classes && chosenClasses(classes, [...graded, ...known])
+  if (named?.every((name) => known.includes(name)))
+    return {detected: named, output: graded.filter((name) => named.includes(name) || !known.includes(name))}
+  return {output: chosenClasses(named, graded)}
 }
 
 /** Predictions as they are made: an entry for each photo and each frame. None is kept once it has been taken. */
@@ -61,6 +83,7 @@ export async function streamDetections(
   model: PathOrJson,
   options: DetectPhotosOptions = {},
 ): Promise<ManifestStream & {media: Listing}> {
+  checkDepth(options)
   const plan = await planDetection(inputs, options)
   const {media, live} = plan
   const hasVideo = media.images.some(({path}) => isVideoName(path))
@@ -68,11 +91,17 @@ export async function streamDetections(
   const needsFfmpeg = live ? !options.raw || options.draw : hasVideo
   if (needsFfmpeg) await (await import('../../media/video/ffmpeg.js')).ffmpegBuild()
   const opened = await openModel(model)
-  const detector = await detectorOf(opened, {lowLatency: live !== undefined, photoCount, ...options})
+  const {detected, output: classes} = await planClasses(opened.facts.classes, options)
+  const detector = await detectorOf(opened, {
+    lowLatency: live !== undefined,
+    photoCount,
+    ripeness: options.stages,
+    ...options,
+    classes: detected,
+  })
   if (media.shard) media.shard.model = (await import('../../base/hash.js')).shortHash(opened.content)
   if (options.draw)
     await (await import('../../media/image/pictures.js')).makePictureFolder(options.draw, plan.pictures?.values() ?? [])
-  const classes = options.stages ? await gradedClassesOf(detector, options.reporter) : classesOf(detector)
   const head = createManifest({root: media.root, classes, predicted: detector.settings, images: []})
   return {head, media, isLive: live !== undefined, images: detectAll(detector, plan, head.classes, options)}
 }

@@ -5,9 +5,10 @@ import {type ImageEntry, withSize} from '../../base/documents/manifest.js'
 
 import {moveBox, roundedBox, scaling} from '../../base/geometry/move.js'
 import {type Reporter, silent} from '../../base/reporter.js'
+import {readDepth} from '../../media/image/depth.js'
 import {isPixels} from '../../media/image/letterbox.js'
 import {readPixels, scaledToLongSide} from '../../media/image/photo.js'
-import {classesOf, type Detector} from '../../vision/detector/detector.js'
+import type {Detector} from '../../vision/detector/detector.js'
 import {faultOfPhoto} from '../../vision/detector/model-error.js'
 import {readAhead} from '../../vision/detector/stream.js'
 import {sequenceOf} from '../../vision/track/sequence.js'
@@ -22,7 +23,7 @@ export interface PipelineOptions {
   trackers: Map<string, Tracker>
   /** The file to draw into, by the path of the photo or video. */
   pictures?: Map<string, string>
-  /** Those of the output, which give the drawings their colours. */
+  /** Those of the output. Boxes of any other are dropped last, so that they still count in a track's vote. */
   classes: string[]
   signal?: AbortSignal
   threads?: number
@@ -34,13 +35,16 @@ const SIDE_TO_SHOW = 1280
 const SIDE_TO_TILE = 8192
 
 /** Gives the shot's image with what the step has found. */
-type Step = (image: ImageEntry, photo: Shot['photo']) => Promise<ImageEntry>
+type Step = (image: ImageEntry, photo: Shot['photo'], depth?: Shot['depth']) => Promise<ImageEntry>
 
 function detecting(detector: Detector, isVideo: boolean): Step {
   // Tiles would cost a video its frame rate, so they must be asked for.
   const {tile = isVideo ? false : undefined} = detector.settings
-  return async (image, photo) => {
-    const detection = await detector.detect(photo, {tile})
+  return async (image, photo, depth) => {
+    const detection = await detector.detect(photo, {
+      tile,
+      depth: typeof depth === 'string' ? await readDepth(depth) : depth,
+    })
     if (!isVideo) return {...image, ...detection}
     const {width, height, boxes, ...rest} = detection
     const toFrame = scaling({width, height}, image)
@@ -71,7 +75,7 @@ function attempting(step: Step) {
   return async (shot: Shot): Promise<Shot> => {
     if (shot.image.error !== undefined) return shot
     try {
-      return {...shot, image: await step(shot.image as ImageEntry, shot.photo)}
+      return {...shot, image: await step(shot.image as ImageEntry, shot.photo, shot.depth)}
     } catch (error) {
       const {boxes, ...image} = shot.image
       return {...shot, image: {...image, error: faultOfPhoto(error)}}
@@ -105,11 +109,12 @@ export async function* runPipeline(
       : pMapIterable(shots, attempting(step), readAhead(threads))
 
   let shots = sideBySide(reading.shots, detecting(detector, isVideo))
-  if (stages) shots = sideBySide(shots, await grading(classesOf(detector)))
+  if (stages) shots = sideBySide(shots, await grading(detector.network.facts.classes))
   if (track) shots = inOrder(shots, await tracking(trackers))
   try {
     for await (const {image, photo} of shots) {
       const entry = withSize(image)
+      if (entry.boxes) entry.boxes = entry.boxes.filter((box) => classes.includes(box.class))
       yield entry
       if (entry.boxes) await drawing?.add(entry, photo)
       const {path, time = 0} = entry

@@ -12,6 +12,8 @@ import {type GatherOptions, gatherPhotos} from './gather.js'
 export interface PlanOptions extends GatherOptions {
   /** Frames of bare pixels, in place of any other input. */
   raw?: {format: RawFormat; stream: AsyncIterable<Uint8Array>}
+  /** A folder of 16-bit PNGs, aligned with the photos and named like them. */
+  depth?: string
   shard?: Shard
   /** Gives each fruit a lasting id. By default videos are tracked, and photos are not. */
   track?: boolean
@@ -28,6 +30,8 @@ export interface Plan {
   live?: VideoSource
   /** The file to draw into, by the entry's path. */
   pictures?: Map<string, string>
+  /** The depth frame's file, by the entry's path. */
+  depths?: Map<string, string>
 }
 
 function planLive(inputs: PathOrJson[], {raw, shard, split}: PlanOptions): Plan | undefined {
@@ -44,6 +48,13 @@ function planLive(inputs: PathOrJson[], {raw, shard, split}: PlanOptions): Plan 
 export async function planDetection(inputs: PathOrJson[], options: PlanOptions): Promise<Plan> {
   const {shard, track, draw, force} = options
   const plan = planLive(inputs, options) ?? {media: await gatherPhotos(inputs, {...options, videos: true})}
+  if (options.depth !== undefined) {
+    if (plan.live) throw new UsageError('--depth goes with photos\n  Pipe live frames in with --raw and --raw-depth.')
+    Object.assign(
+      plan,
+      await (await import('./depth-files.js')).pairWithDepth(plan.media, options.depth, options.reporter),
+    )
+  }
   if (track && !plan.media.images.every(({path}) => isVideoName(path))) {
     if (shard) throw new UsageError('--shard would pull apart the photos that --track joins')
     const {images} = plan.media

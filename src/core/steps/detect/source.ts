@@ -2,12 +2,13 @@
 import {type Listed, photoPath, withoutBoxes} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {isVideoName} from '../../base/files/video-names.js'
+import type {DepthFrame} from '../../media/image/depth.js'
 import type {Photo} from '../../media/image/letterbox.js'
 import type {VideoSource} from '../../media/video/open.js'
 import type {Plan} from './plan.js'
 
 /** Neighbouring photos are one source, so that they are decoded side by side. */
-export type Source = {photos: Listed[]; root: string} | {video: VideoSource; entry: Listed}
+export type Source = {photos: Listed[]; root: string; depths?: Plan['depths']} | {video: VideoSource; entry: Listed}
 
 /** A photo or a frame on its way through the pipeline. */
 export interface Shot {
@@ -15,6 +16,8 @@ export interface Shot {
   image: Listed
   /** A photo's path, or a frame's pixels, which may have been scaled down. */
   photo: Photo
+  /** Its depth frame, or the path of one. */
+  depth?: DepthFrame | string
 }
 
 export interface Reading {
@@ -31,13 +34,13 @@ export interface ReadOptions {
   threads?: number
 }
 
-export function sourcesOf({media: {root, images}, live}: Plan): Source[] {
+export function sourcesOf({media: {root, images}, live, depths}: Plan): Source[] {
   const sources: Source[] = []
   for (const entry of images) {
     const last = sources.at(-1)
     if (live || isVideoName(entry.path)) sources.push({entry, video: live ?? {file: photoPath({root}, entry)}})
     else if (last && 'photos' in last) last.photos.push(entry)
-    else sources.push({root, photos: [entry]})
+    else sources.push({root, depths, photos: [entry]})
   }
   return sources
 }
@@ -45,7 +48,13 @@ export function sourcesOf({media: {root, images}, live}: Plan): Source[] {
 /** If a video fails, a shot with `error` follows the frames that could be read. */
 export async function readSource(source: Source, options: ReadOptions): Promise<Reading> {
   if ('photos' in source) {
-    return {shots: source.photos.map((entry) => ({image: withoutBoxes(entry), photo: photoPath(source, entry)}))}
+    return {
+      shots: source.photos.map((entry) => ({
+        image: withoutBoxes(entry),
+        photo: photoPath(source, entry),
+        depth: source.depths?.get(entry.path),
+      })),
+    }
   }
   const {path, split, group} = source.entry
   const video = {path, ...(split && {split}), ...(group && {group})}
@@ -54,8 +63,8 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
   async function* shots(): AsyncGenerator<Shot> {
     let next = 0
     try {
-      for await (const {frame, time, size, photo} of frames) {
-        yield {image: {...video, frame, time, ...size, ...(taken && {taken})}, photo}
+      for await (const {frame, time, size, photo, depth} of frames) {
+        yield {image: {...video, frame, time, ...size, ...(taken && {taken})}, photo, depth}
         next = frame + 1
       }
     } catch (error) {

@@ -17,8 +17,11 @@ export async function scoringOfModel(input: PathOrJson, options: ScoringOptions)
   const split = chooseSplit(labels.images, options.split, 'the labels')
   const photosOf = (wanted?: Split) => labels.images.filter((image) => image.split === wanted)
   const classes = sharedClasses(labels, photosOf(split), facts.classes, 'the model')
+  const isLabelled = (field: 'outline' | 'points') =>
+    photosOf(split).some(({boxes}) => boxes?.some((box) => box[field]))
+  const fields = (['outline', 'points'] as const).filter(isLabelled)
 
-  const network = await networkFrom(model, facts, {...options, path, photoCount: photosOf(split).length})
+  const network = await networkFrom(model, facts, {...options, path, fields, photoCount: photosOf(split).length})
   try {
     const detector = createDetector(network, {...options, confidence: LOWEST_SCORE})
     const pairsOf = async (wanted?: Split) => {

@@ -10,7 +10,8 @@ import type {DetectOptions} from '../../vision/detector/detector.js'
 import {type ScoredPhoto, scoredPhoto} from '../../vision/metrics/photo.js'
 import {classSpellings, folded} from '../dataset/naming.js'
 
-export interface ScoringOptions extends Omit<DetectOptions, 'confidence'> {
+export interface ScoringOptions
+  extends Pick<DetectOptions, 'size' | 'nmsIou' | 'nmsPerClass' | 'tile' | 'device' | 'threads' | 'reporter'> {
   /** The labels. By default, those that the model was trained on. */
   data?: PathOrJson
   split?: Split

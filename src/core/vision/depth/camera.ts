@@ -54,9 +54,6 @@ export function cameraFor(depth: DepthFrame, photo: Size, options: CameraOptions
   const {data, width, height} = depth
   const isFloat = data instanceof Float32Array
   const {fx, fy, cx, cy} = checkCamera(options, isFloat)
-  if (!(isFloat || data instanceof Uint16Array) || data.length !== width * height) {
-    throw new InputError(`a depth frame needs a Uint16Array or a Float32Array of ${width}×${height} values`)
-  }
   const [across, down] = [width / photo.width, height / photo.height]
   if (!(Math.abs(across / down - 1) < 0.01)) {
     throw new InputError(

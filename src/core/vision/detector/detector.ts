@@ -1,34 +1,38 @@
 // Photos in, boxes out.
 
 import type {PathOrJson} from '../../base/documents/document.js'
-import type {Manifest, ScoredBox} from '../../base/documents/manifest.js'
-import {UsageError} from '../../base/errors.js'
-import {area, type Size} from '../../base/geometry/box.js'
+import type {ScoredBox} from '../../base/documents/manifest.js'
+import {thresholdOf} from '../../base/documents/thresholds.js'
+import {area, clamp, type Size} from '../../base/geometry/box.js'
 import {roundedBox} from '../../base/geometry/move.js'
+import {copyOfDepth, type DepthFrame} from '../../media/image/depth.js'
 import {type Capture, captureFrom} from '../../media/image/exif.js'
-import {type Fit, type Letterbox, letterbox, type Photo, toPhotoBox, toPlanes} from '../../media/image/letterbox.js'
+import {
+  copyOf,
+  type Fit,
+  type Letterbox,
+  letterbox,
+  type Photo,
+  toPhotoBox,
+  toPlanes,
+} from '../../media/image/letterbox.js'
 import {type OpenedModel, openModel} from '../../weights/export/open-model.js'
 import {readCandidates} from './candidates.js'
 import {SMALLEST_CROPPED_SIZE, withCloseUps} from './close-up.js'
-import {type Network, type NetworkOptions, networkFrom, type Output} from './network.js'
+import {fieldReader} from './fruit-fields.js'
+import {type Network, networkFrom, type Output} from './network.js'
 import {suppress} from './nms.js'
+import {
+  checkOptions,
+  chosenClasses,
+  type DetectOptions,
+  type DetectSettings,
+  fieldsFor,
+  settingsFor,
+} from './options.js'
 import {findOnTiles, isFruitSmall, isLarge} from './zoom.js'
 
-export const DEFAULT_NMS_IOU = 0.5
-
-export interface DetectOptions extends Omit<NetworkOptions, 'path'> {
-  /** The lowest score to keep. The model's own threshold by default. */
-  confidence?: number
-  /** The long side that photos are scaled to. The model's own by default. */
-  size?: number
-  nmsIou?: number
-  /** Lets boxes of different classes overlap. */
-  nmsPerClass?: boolean
-  /** Detects on overlapping tiles too. By default, only a large photo with small fruit is tiled. */
-  tile?: boolean
-}
-
-export type DetectSettings = NonNullable<Manifest['predicted']>
+export type {DetectOptions} from './options.js'
 
 /** The upright photo's size, and its boxes, best first. */
 export interface Detection extends Size, Capture {
@@ -37,61 +41,86 @@ export interface Detection extends Size, Capture {
   tiles?: number
 }
 
+export interface PhotoOptions extends Pick<DetectOptions, 'tile'> {
+  /** Aligned with the photo. With the detector's `intrinsics`, it gives each fruit a place and a size. */
+  depth?: DepthFrame
+}
+
 export interface Detector {
   network: Network
   settings: DetectSettings
-  /** A path, the bytes of a file, or raw RGB pixels. */
-  detect(photo: Photo, overrides?: Pick<DetectOptions, 'tile'>): Promise<Detection>
+  /** Those that it gives boxes of. */
+  classes: string[]
+  /** A path, the bytes of a file, or raw RGB pixels. Buffers are copied at once, so a camera may reuse them. */
+  detect(photo: Photo, options?: PhotoOptions): Promise<Detection>
   /** The three stages of `detect`, without tiles or a second look. */
   prepare(photo: Photo): Promise<Letterbox>
   infer(prepared: Letterbox): Promise<Output>
-  boxes(output: Output, prepared: Letterbox): ScoredBox[]
+  boxes(output: Output, prepared: Letterbox): Promise<ScoredBox[]>
   release(): Promise<void>
-}
-
-function settingsFor({facts, fixedSize, path = facts.arch}: Network, options: DetectOptions): DetectSettings {
-  const ownSize = fixedSize ? Math.max(fixedSize.width, fixedSize.height) : facts.size
-  const {confidence = facts.threshold, size = ownSize, nmsIou = DEFAULT_NMS_IOU, nmsPerClass = false} = options
-  if (fixedSize && size !== ownSize) {
-    throw new UsageError(
-      `${path} takes ${fixedSize.width}×${fixedSize.height} only, not a size of ${size}\n  Leave out --size, or export the model with a free size.`,
-    )
-  }
-  const tile = options.tile === undefined ? {} : {tile: options.tile}
-  return {model: path, confidence, threshold: facts.threshold, size, nmsIou, nmsPerClass, ...tile}
 }
 
 /** An end-to-end network picks 300 of its anchors, and fails on fewer. An input 32 px high has them from this width. */
 const NARROWEST_STRIP = 480
 
-function fitFor({fixedSize, endToEnd}: Network, size: number): Fit {
-  return fixedSize ?? (endToEnd && size < NARROWEST_STRIP ? {width: size, height: size} : size)
+function fitFor({fixedSize, foreign}: Network, size: number): Fit {
+  return fixedSize ?? (foreign?.endToEnd && size < NARROWEST_STRIP ? {width: size, height: size} : size)
+}
+
+/** The box may have been cut at the photo's edge, and nothing of a fruit lies outside its box. */
+function withOutlineInside(box: ScoredBox): ScoredBox {
+  const inside = (value: number, at: number) => clamp(value, box.xyxy[at % 2], box.xyxy[2 + (at % 2)])
+  return box.outline ? {...box, outline: box.outline.map((ring) => ring.map(inside))} : box
 }
 
 export function createDetector(network: Network, options: DetectOptions = {}): Detector {
   const settings = settingsFor(network, options)
   const {size, confidence} = settings
+  const classes = chosenClasses(options.classes, network.facts.classes)
+  const cutOffs = {threshold: confidence, thresholds: settings.confidences}
+  const endToEnd = network.foreign?.endToEnd
+  const fieldsReady = fieldReader(network)
   const fit = fitFor(network, size)
   // It does not follow --confidence, so that `detect` and `evaluate` tile the same photos alike.
   const evidence = Math.max(0.05, network.facts.threshold / 2)
   let warnedOfCap = false
   let lastTiled: Promise<unknown> = Promise.resolve()
 
-  function candidatesIn(output: Output, prepared: Letterbox, lowest: number): ScoredBox[] {
+  async function candidatesIn(output: Output, prepared: Letterbox, lowest: number): Promise<ScoredBox[]> {
     const candidates = readCandidates(network, output, lowest)
-    if (network.endToEnd && candidates.length === output.dims[1] && !warnedOfCap) {
+    if (endToEnd && candidates.length === output.dims[1] && !warnedOfCap) {
       options.reporter?.warn(`this model gives at most ${candidates.length} boxes a photo, and a photo reached that`)
       warnedOfCap = true
     }
     const inside = candidates.map((box) => roundedBox(toPhotoBox(box, prepared))).filter(({xyxy}) => area(xyxy) > 0)
     // An end-to-end network has already chosen among the boxes of each class.
-    const nmsIou = network.endToEnd && settings.nmsPerClass ? 1 : settings.nmsIou
-    return suppress(inside, prepared.photo, {...settings, nmsIou})
+    const nmsIou = endToEnd && settings.nmsPerClass ? 1 : settings.nmsIou
+    const readFields = await fieldsReady
+    const byCell = new Map(candidates.map((candidate) => [candidate.cell, candidate]))
+    return suppress(inside, prepared.photo, {...settings, nmsIou}).map(({cell, ...box}) => {
+      const candidate = network.fields?.length ? byCell.get(cell) : undefined
+      if (!candidate) return box
+      const whole = {...box, xyxy: candidate.xyxy, ...readFields(output, candidate, prepared.pixels)}
+      return withOutlineInside(roundedBox(toPhotoBox(whole, prepared)))
+    })
   }
 
+  /** The outline and the points are also read for depth, and kept only if they were asked for. */
+  async function placed(boxes: ScoredBox[], photo: Size, depth?: DepthFrame): Promise<ScoredBox[]> {
+    if (!depth && !options.intrinsics) return boxes
+    const located = depth ? (await import('../depth/locate.js')).locateBoxes(boxes, photo, depth, options) : boxes
+    return located.map(({outline, points, cutXyz, ...box}) => ({
+      ...box,
+      ...(options.points && cutXyz && {cutXyz}),
+      ...(options.points && points && {points}),
+      ...(options.outlines && outline && {outline}),
+    }))
+  }
+
+  /** Classes are dropped after NMS, so that a fruit never falls to its second-best class. */
   const toBoxes = (found: ScoredBox[]): ScoredBox[] =>
     found
-      .filter(({score}) => score >= confidence)
+      .filter((box) => box.score >= thresholdOf(cutOffs, box.class) && classes.includes(box.class))
       // Rounded up, so that no score falls below the confidence that it passed.
       .map(({class: name, xyxy, score, ...rest}) => ({
         class: name,
@@ -117,7 +146,11 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     whole: ScoredBox[],
     tile?: boolean,
   ): Promise<Pick<Detection, 'boxes' | 'tiles'>> {
-    const tiling = {size, evidence, find: async (part: Photo) => findWithEvidence(await detector.prepare(part))}
+    const tiling = {
+      size,
+      evidence,
+      find: async (part: Photo) => findWithEvidence(await letterbox(part, fit, network.stride)),
+    }
     if (!tile && !isFruitSmall(whole, photo, tiling)) return {boxes: toBoxes(whole)}
     // One photo at a time, as each is held at its full size.
     const tiled = lastTiled.then(() => findOnTiles(source, photo, whole, tiling))
@@ -129,17 +162,25 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
   const detector: Detector = {
     network,
     settings,
-    prepare: (photo) => letterbox(photo, fit, network.stride),
+    classes,
+    prepare: async (photo) => letterbox(copyOf(photo), fit, network.stride),
     infer: ({pixels}) => network.runPixels?.(pixels) ?? network.run(toPlanes(pixels), pixels),
-    boxes: (output, prepared) => toBoxes(candidatesIn(output, prepared, confidence)),
-    async detect(photo, {tile = settings.tile} = {}) {
-      const prepared = await detector.prepare(photo)
+    boxes: async (output, prepared) => toBoxes(await candidatesIn(output, prepared, confidence)),
+    async detect(given, {tile = settings.tile, depth: givenDepth} = {}) {
+      const photo = copyOf(given)
+      const depth = givenDepth && copyOfDepth(givenDepth)
+      const prepared = await letterbox(photo, fit, network.stride)
       const whole = await findOnWhole(photo, prepared)
       const found =
         (tile ?? isLarge(prepared.photo, size))
           ? await withTiles(photo, prepared.photo, whole, tile)
           : {boxes: toBoxes(whole)}
-      return {...prepared.photo, ...captureFrom(prepared.exif), ...found}
+      return {
+        ...prepared.photo,
+        ...captureFrom(prepared.exif),
+        ...found,
+        boxes: await placed(found.boxes, prepared.photo, depth),
+      }
     },
     release: () => network.release(),
   }
@@ -151,9 +192,12 @@ export async function loadDetector(input: PathOrJson, options: DetectOptions = {
 }
 
 export async function detectorOf({path, model, facts}: OpenedModel, options: DetectOptions = {}): Promise<Detector> {
-  return createDetector(await networkFrom(model, facts, {...options, path}), options)
-}
-
-export function classesOf({network}: Detector): string[] {
-  return [...new Set(network.facts.classes)]
+  checkOptions(options)
+  const network = await networkFrom(model, facts, {...options, path, fields: fieldsFor(options)})
+  try {
+    return createDetector(network, options)
+  } catch (error) {
+    await network.release()
+    throw error
+  }
 }

@@ -13,13 +13,18 @@ export function directNetwork({spec, facts, weights}: Pick<Checkpoint, 'spec' | 
     facts,
     device: 'tensorflow',
     async run(input, {width, height}) {
-      const output = tf.tidy(() => {
+      const decoded = tf.tidy(() => {
         const images = tf.tensor4d(input, [1, 3, height, width]).transpose<tf.Tensor4D>([0, 2, 3, 1])
-        return headOf(spec).decode(forward(spec, {mode: 'fused', get}, images).outputs).output0
+        return headOf(spec).decode(forward(spec, {mode: 'fused', get}, images).outputs)
       })
-      const data = output.dataSync() as Float32Array
-      output.dispose()
-      return {data, dims: output.shape}
+      const {output0, ...named} = Object.fromEntries(
+        Object.entries(decoded).map(([name, tensor]) => [
+          name,
+          {data: tensor.dataSync<'float32'>(), dims: tensor.shape},
+        ]),
+      )
+      tf.dispose(decoded)
+      return {...output0, named}
     },
     release: async () => tf.dispose([...tensors.values()]),
   }

@@ -1,4 +1,4 @@
-// A network as detection sees it: a photo in, one tensor of boxes and scores out.
+// A network as detection sees it: a photo in, and out one tensor of boxes and scores, with any others that were asked for.
 import type {ModelProto} from 'onnx-buf'
 import {type InferenceSession, Tensor} from 'onnxruntime-node'
 import type {ModelFacts} from '../../base/documents/model.js'
@@ -11,17 +11,21 @@ import type {Pixels} from '../../media/image/photo.js'
 import {encodeModel} from '../../nn/compile/proto.js'
 import {openOnDevice} from '../../runtime/device/choose.js'
 import {devicesWithHardware} from '../../runtime/device/probe.js'
-import {isEndToEnd} from '../../runtime/onnx/foreign.js'
+import {type ForeignLayout, foreignLayout} from '../../runtime/onnx/foreign.js'
 import {metadataOf} from '../../runtime/onnx/metadata.js'
+import {withOnlyOutputs} from '../../runtime/onnx/prune.js'
 import {createSession} from '../../runtime/onnx/session.js'
 import {fixedSizeOf, outputsOf} from '../../runtime/onnx/signature.js'
 import {isOnnxPath} from '../../weights/runs/locate-model.js'
+import type {FruitField} from './fruit-fields.js'
 import {ModelError} from './model-error.js'
 import {withPixelInput} from './pixel-input.js'
 
 export interface Output {
   data: Float32Array
   dims: readonly number[]
+  /** Beside the boxes: the tensor that each further field comes from. */
+  named?: Partial<Record<FruitField, Output>>
 }
 
 export interface Network {
@@ -33,8 +37,10 @@ export interface Network {
   fixedSize?: Size
   /** What the sides of its input are multiples of, if not 32. */
   stride?: number
-  /** Whether its output is a fixed number of finished boxes. */
-  endToEnd?: boolean
+  /** Absent for our own networks. */
+  foreign?: ForeignLayout
+  /** Those that it has of the fields that it was opened for. */
+  fields?: FruitField[]
   /** `input` holds planes of red, green and blue from 0 to 1. */
   run(input: Float32Array, size: Size): Promise<Output>
   /** The same, straight from bytes, which is faster. */
@@ -44,6 +50,8 @@ export interface Network {
 
 export interface NetworkOptions extends DeviceOptions {
   path?: string
+  /** What it should give besides boxes. The layers that compute anything else are cut from the graph. */
+  fields?: FruitField[]
   /** How many photos it will get, if that is known. A few are done before a GPU has started. */
   photoCount?: number
   /** The long side of the photos that it will get. */
@@ -65,8 +73,15 @@ function shareOfThreads({gflops, precision}: ModelFacts, size: number, threads: 
   return Math.ceil((threads * cost) / (cost + DECODING_COST))
 }
 
+function fieldsOf({outputs}: ModelFacts, foreign: ForeignLayout | undefined, {fields = []}: NetworkOptions) {
+  const offered: Partial<Record<FruitField, unknown>> = foreign
+    ? {outline: foreign.masks, points: foreign.keypoints}
+    : {...outputs}
+  return fields.filter((field) => offered[field])
+}
+
 async function graphNetwork(
-  model: ModelProto,
+  whole: ModelProto,
   facts: ModelFacts,
   device: Provider,
   options: NetworkOptions,
@@ -80,10 +95,19 @@ async function graphNetwork(
   const share = lowLatency ? threads : shareOfThreads(facts, size, threads)
   const open = (graph: ModelProto) =>
     createSession(encodeModel(graph), share, {executionProviders: [device], extra: {session}}).catch(refuse)
-  const [{name: output}] = outputsOf(model)
+  const foreign = foreignLayout(whole, facts)
+  const fields = fieldsOf(facts, foreign, options)
+  const [{name: boxes}] = outputsOf(whole)
+  // Another tool's keypoints come with its boxes.
+  const further = fields.flatMap((field) => (foreign && !foreign.masks ? [] : {field, name: foreign?.masks ?? field}))
+  const model = withOnlyOutputs(whole, [boxes, ...further.map(({name}) => name)])
   const infer = async (session: InferenceSession, input: Tensor): Promise<Output> => {
-    const {data, dims} = (await session.run({[session.inputNames[0]]: input}, [output]).catch(refuse))[output]
-    return data instanceof Float32Array ? {data, dims} : refuse('its output is not FP32')
+    const results = await session.run({[session.inputNames[0]]: input}).catch(refuse)
+    const floats = (name: string) => {
+      const {data, dims} = results[name] ?? {}
+      return data instanceof Float32Array ? {data, dims} : refuse(`it has no FP32 output "${name}"`)
+    }
+    return {...floats(boxes), named: Object.fromEntries(further.map(({field, name}) => [field, floats(name)]))}
   }
   const forPixels = await open(withPixelInput(model))
   let forPlanes: Promise<InferenceSession> | undefined
@@ -93,7 +117,8 @@ async function graphNetwork(
     device,
     fixedSize: fixedSizeOf(model),
     stride: Number(metadataOf(model).stride) === 64 ? 64 : undefined,
-    endToEnd: isEndToEnd(model),
+    foreign,
+    fields,
     async run(input, {width, height}) {
       forPlanes ??= open(model)
       return infer(await forPlanes, new Tensor(input, [1, 3, height, width]))
@@ -106,7 +131,8 @@ async function graphNetwork(
   }
 }
 
-async function tensorflowNetwork({path, threads = defaultThreads()}: NetworkOptions): Promise<Network> {
+async function tensorflowNetwork(facts: ModelFacts, options: NetworkOptions): Promise<Network> {
+  const {path, threads = defaultThreads()} = options
   if (!path || isOnnxPath(path)) {
     throw new UsageError(
       'the device tensorflow runs checkpoints, not ONNX files\n  Give a run folder or its best.safetensors, or another device.',
@@ -118,7 +144,7 @@ async function tensorflowNetwork({path, threads = defaultThreads()}: NetworkOpti
     import('./direct-network.js'),
   ])
   useTensorflow(threads)
-  return {...directNetwork(await readTrainable(path)), path}
+  return {...directNetwork(await readTrainable(path)), path, fields: fieldsOf(facts, undefined, options)}
 }
 
 /** Some seconds of a CPU's time, in GFLOPs, and what a photo is taken to cost where a model does not say. */
@@ -137,7 +163,7 @@ export function networkFrom(model: ModelProto, facts: ModelFacts, options: Netwo
     {
       rivals: gpus.filter((device) => device !== 'tensorflow'),
       open: (device) =>
-        device === 'tensorflow' ? tensorflowNetwork(options) : graphNetwork(model, facts, device, options),
+        device === 'tensorflow' ? tensorflowNetwork(facts, options) : graphNetwork(model, facts, device, options),
       async attempt({runPixels, fixedSize, stride = 32}) {
         const side = Math.ceil(size / stride) * stride
         const {width, height} = fixedSize ?? {width: side, height: side}

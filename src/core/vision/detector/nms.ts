@@ -38,7 +38,11 @@ class Grid {
  * A box with an IoU above t covers over t of the other's width and height, so it reaches that box's middle:
  * what is left after cutting t off each side. Only the cells there need a look.
  */
-export function suppress(candidates: ScoredBox[], bounds: Size, {nmsIou, nmsPerClass}: SuppressOptions): ScoredBox[] {
+export function suppress<Found extends ScoredBox>(
+  candidates: Found[],
+  bounds: Size,
+  {nmsIou, nmsPerClass}: SuppressOptions,
+): Found[] {
   const columns = Math.ceil(Math.sqrt(candidates.length) / 3) + 1
   const grid = new Grid(Math.max(bounds.width, bounds.height) / (columns - 1), columns)
   const inset = Math.min(nmsIou, 0.49)

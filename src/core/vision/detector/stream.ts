@@ -11,13 +11,15 @@ import {
 } from '../../base/documents/manifest.js'
 import {silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
-import type {Photo} from '../../media/image/letterbox.js'
-import {classesOf, type Detection, type DetectOptions, type Detector} from './detector.js'
+import {copyOfDepth, type DepthFrame} from '../../media/image/depth.js'
+import {copyOf, type Photo} from '../../media/image/letterbox.js'
+import type {Detection, DetectOptions, Detector} from './detector.js'
 import {faultOfPhoto} from './model-error.js'
 
 /** Anything that carries a photo: a manifest's entry, a frame of a video. */
 export interface Shot {
   photo: Photo
+  depth?: DepthFrame
 }
 
 /** Either the detection, or why the photo could not be read. */
@@ -32,20 +34,33 @@ export function readAhead(threads = defaultThreads()) {
   return {concurrency, backpressure: 2 * concurrency}
 }
 
-/** An outcome for each shot, in order and as soon as it is ready. Only a few shots are held at once. */
-export function detectStream<T extends Shot>(
+/** The next shot is taken before this one is started on, so its buffer must be copied first. */
+async function* held<T extends Shot | Photo>(shots: Iterable<T> | AsyncIterable<T>) {
+  for await (const shot of shots) {
+    const {photo, depth}: Shot = shot && typeof shot === 'object' && 'photo' in shot ? shot : {photo: shot}
+    const copy = async () => ({photo: copyOf(photo), depth: depth && copyOfDepth(depth)})
+    // A fault is thrown when the copy is awaited, and costs that shot only.
+    const copying = copy()
+    copying.catch(() => {})
+    yield {shot, copying}
+  }
+}
+
+/** An outcome for each photo or shot, in order and as soon as it is ready. Only a few are held at once. */
+export function detectStream<T extends Shot | Photo>(
   detector: Pick<Detector, 'detect'>,
   shots: Iterable<T> | AsyncIterable<T>,
   {threads}: {threads?: number} = {},
 ): AsyncIterable<Outcome<T>> {
-  const attempt = async (shot: T): Promise<Outcome<T>> => {
+  const attempt = async ({shot, copying}: {shot: T; copying: Promise<Shot>}): Promise<Outcome<T>> => {
     try {
-      return {shot, detection: await detector.detect(shot.photo)}
+      const {photo, depth} = await copying
+      return {shot, detection: await detector.detect(photo, {depth})}
     } catch (error) {
       return {shot, error: faultOfPhoto(error)}
     }
   }
-  return pMapIterable(shots, attempt, readAhead(threads))
+  return pMapIterable(held(shots), attempt, readAhead(threads))
 }
 
 /** The photos with predicted boxes. A photo that cannot be read gets `error` in their place. */
@@ -63,7 +78,7 @@ export async function detectManifest(
   const {root, shard} = manifest
   return createManifest({
     root,
-    classes: classesOf(detector),
+    classes: detector.classes,
     predicted: detector.settings,
     ...(shard && {shard}),
     images,

@@ -16,8 +16,8 @@ import {rankByClass} from './ranking.js'
 const hasOutline = ({outline}: Box) => outline !== undefined && outline.length > 0
 
 /** A box without an outline stands for its rectangle. Most predictions meet no label, so pixels come on demand. */
-function maskOf({outline = [], xyxy: [left, top, right, bottom]}: Box, size: Size) {
-  const rings = outline.length > 0 ? outline : [[left, top, right, top, right, bottom, left, bottom]]
+function maskOf({outline, xyxy: [left, top, right, bottom]}: Box, size: Size) {
+  const rings = outline ?? [[left, top, right, top, right, bottom, left, bottom]]
   let runs: ReturnType<typeof rasterise> | undefined
   return {bounds: boundsOf(rings), runs: () => (runs ??= rasterise(rings, size))}
 }
@@ -37,7 +37,7 @@ export function outlineIou(a: Box, b: Box, photo: Size): number {
 
 /** The same photo, to be matched by masks. A label without an outline is neither a target nor a false alarm. */
 function byMasks({image, truth: labels, predictions}: ScoredPhoto): ScoredPhoto {
-  const truth = labels.map((box) => (hasOutline(box) ? box : {...box, ignore: true}))
+  const truth = labels.map((box) => (hasOutline(box) ? box : {...box, outline: undefined, ignore: true}))
   const masks = truth.map((box) => maskOf(box, image))
   const overlaps = predictions.map((prediction) => {
     const own = maskOf(prediction, image)

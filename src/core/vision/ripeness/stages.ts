@@ -5,7 +5,7 @@ import {InputError} from '../../base/errors.js'
 import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
-import {isPixels, type Photo} from '../../media/image/letterbox.js'
+import {checkPixels, isPixels, type Photo} from '../../media/image/letterbox.js'
 import {type Pixels, readPixels, scaledToLongSide} from '../../media/image/photo.js'
 import {ACROSS, TAPS} from './cells.js'
 import {fruitClasses, gradedClasses, gradedLabelled, STAGES, stageOf, type Tally} from './classes.js'
@@ -43,6 +43,7 @@ export function gradeBoxes(
   classes = [...new Set(boxes.map((box) => box.class))],
   frame: Size = pixels,
 ): Box[] {
+  checkPixels(pixels)
   const names = new Set(fruitClasses(classes))
   const fruit = boxes.filter((box) => names.has(box.class))
   const scales = [pixels.width / frame.width, pixels.height / frame.height]
@@ -50,8 +51,8 @@ export function gradeBoxes(
   const gain = redGain(pixels, fruit.map(inPixels))
   return boxes.map((box) => {
     if (!names.has(box.class)) return box
-    const neighbours = fruit.filter((other) => isNeighbour(other, box)).map(inPixels)
-    const ripeness = Math.round(redShare(pixels, inPixels(box), neighbours, gain) * 1000) / 1000
+    const neighbours = () => fruit.filter((other) => isNeighbour(other, box)).map(inPixels)
+    const {ripeness = Math.round(redShare(pixels, inPixels(box), neighbours(), gain) * 1000) / 1000} = box
     return {...box, class: stageOf(ripeness), ripeness}
   })
 }

@@ -106,7 +106,6 @@ test('what would give a wrong place is refused', () => {
   assert.throws(() => locate(seen, {depthScale: 1000}), /metres in one unit/)
   assert.throws(() => locate(seen, {intrinsics: {...intrinsics, fx: 1.93}}), /in pixels/)
   assert.throws(() => locate({...seen, depth: {...seen.depth, width: 360, height: 480}}), /align depth to colour/)
-  assert.throws(() => locate({...seen, depth: {...PHOTO, data: Buffer.alloc(480 * 360)}}), /Uint16Array/)
 })
 
 test('a 16-bit PNG keeps its values, and an 8-bit one is refused', async () => {

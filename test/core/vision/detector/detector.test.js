@@ -1,3 +1,5 @@
+import {writeFileSync} from 'node:fs'
+import {join} from 'node:path'
 import sharp from 'sharp'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
@@ -16,6 +18,7 @@ import {
   saveModel,
   UNRIPE,
 } from '../../../support/graphs.js'
+import {scratchFolder} from '../../../support/scratch.js'
 
 const png = await colourPhoto().png().toBuffer()
 const names = "{0: 'ripe', 1: 'unripe'}"
@@ -179,6 +182,50 @@ test('an output that is no YOLO layout is refused', async () => {
   await assertRejects(boxesOf([[1, 2, 3]]), /shape \[1, 1, 3\], but 2 classes need/)
   await assertRejects(boxesOf(transposed([[9, 9, 9, 9, 7, 0]])), /scores above 1/)
   await assertRejects(boxesOf([[0, 0, 9, 9, 0.5, 2]], {end2end: 'True'}), /classes that it has no name for/)
+})
+
+test('options that make no sense are refused, and so is what the model cannot give', async () => {
+  const model = saveModel(colourModel())
+  const cases = [
+    [{confidence: 50}, /from 0 to 1, such as 0.5, not 50/],
+    [{confidence: {ripe: Number.NaN}}, /not NaN/],
+    [{confidence: '0.5'}, /confidence/],
+    [{nmsIou: 45}, /from 0 to 1, such as 0.45, not 45/],
+    [{size: 0}, /from 32 to 8192, not 0/],
+    [{classes: ['red']}, /"red".*\n.*ripe, unripe/],
+    [{outlines: true}, /gives no outlines/],
+  ]
+  for (const [options, message] of cases) await assertRejects(loadDetector(model, options), message)
+  const detector = await loadDetector(model, {intrinsics: {fx: 90, fy: 90, cx: 32, cy: 32}})
+  await assertRejects(detector.detect({...square, data: new Uint8Array(64 * 64 * 4)}), /without alpha/)
+  await assertRejects(detector.detect(square, {depth: {...square, data: Buffer.alloc(64 * 64)}}), /Uint16Array/)
+})
+
+test('a buffer may be written to again as soon as it has been handed over', async () => {
+  const detector = await loadDetector(saveModel(colourModel()))
+  const {data, ...size} = await readPixels(png)
+  const buffer = Buffer.from(data)
+  const detection = detector.detect({...size, data: buffer})
+  buffer.fill(0)
+  assertFindsPatches(await detection)
+
+  function* camera() {
+    for (const isLit of [true, false, true, false]) yield {...size, data: isLit ? buffer.fill(data) : buffer.fill(0)}
+  }
+  const counts = []
+  for await (const {detection} of detectStream(detector, camera())) counts.push(detection.boxes.length)
+  assert.equal(counts, [2, 0, 2, 0])
+})
+
+test('a stream takes plain paths', async () => {
+  const path = join(scratchFolder(), 'a.png')
+  writeFileSync(path, png)
+  const seen = []
+  for await (const outcome of detectStream(await loadDetector(saveModel(colourModel())), [path, null]))
+    seen.push(outcome)
+  assert.is(seen[0].shot, path)
+  assertFindsPatches(seen[0].detection)
+  assert.match(seen[1].error, 'a photo is a path')
 })
 
 test('a stream answers each shot before the next arrives, and a bad one costs only itself', async () => {

@@ -63,7 +63,7 @@ test('what cannot be used is refused with the reason', async () => {
   await assertRejects(factsOf(external), /keeps its weights in other files/)
   await assertRejects(factsOf(colourModel({inputShape: [4, 3, 64, 64]})), /input of shape \[4, 3, 64, 64\]/)
   await assertRejects(factsOf(colourModel({inputShape: [1, 3, 99_999, 64]})), /above the limit/)
-  await assertRejects(factsOf(colourModel({metadata: {task: 'segment'}})), /task "segment"/)
+  await assertRejects(factsOf(colourModel({metadata: {task: 'classify'}})), /task "classify"/)
   await assertRejects(factsOf(colourModel({metadata: {names: 'ripe'}})), /does not name its classes/)
 })
 
