@@ -20,6 +20,9 @@ export interface Task {
   depthFocal?: number
 }
 
+/** Some industrial cameras see no colour. */
+const GREY_SHARE = 0.04
+
 let renderer: Renderer | undefined
 
 function depthPng(metres: Float32Array, size: Size): Promise<Buffer> {
@@ -48,7 +51,8 @@ export default async function writeScene({
 
   const name = `scene-${seed}-${String(index + 1).padStart(6, '0')}`
   if (depthFocal) await writeAtomically(join(folder, 'depth', `${name}.png`), await depthPng(rendering.depth(), size))
-  const jpeg = pixelsToSharp(rendering.pixels).jpeg({quality: 60 + random.index(36), optimiseCoding: false})
+  const picture = pixelsToSharp(rendering.pixels).greyscale(random.chance(GREY_SHARE))
+  const jpeg = picture.jpeg({quality: 60 + random.index(36), optimiseCoding: false})
   await writeAtomically(join(folder, 'images', `${name}.jpg`), await jpeg.toBuffer())
   return {path: `images/${name}.jpg`, ...size, ...(background?.labelled && {labelled: background.labelled}), boxes}
 }

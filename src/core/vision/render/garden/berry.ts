@@ -51,7 +51,7 @@ const CUT = 0.01
 export function randomVariety(random: Random): Variety {
   return {
     diameter: random.uniform(0.026, 0.038),
-    elongation: random.uniform(0.95, 1.45),
+    elongation: 0.88 + 0.5 * random.uniform() ** 1.6,
     red: varied(pick(REDS, random), 0.12, random),
     green: varied(pick(GREENS, random), 0.12, random),
     white: varied(pick(WHITES, random), 0.06, random),
@@ -74,7 +74,7 @@ function seedsAt(age: number, variety: Variety, random: Random): Seeds {
   return {
     count: SEED_COUNTS[variety.seeds],
     colour,
-    size: (0.33 - 0.205 * growth) * random.uniform(0.8, 1.25),
+    size: (0.33 - 0.22 * growth) * random.uniform(0.75, 1.2),
     pit: (-0.7 + 1.3 * smoothstep(0.1, 0.45, age)) * random.uniform(0.4, 1.4),
     halo: stage === 'red' ? times(variety.red, 0.55) : colour,
     haloShare: random.uniform(0, 0.6),
@@ -83,7 +83,7 @@ function seedsAt(age: number, variety: Variety, random: Random): Seeds {
 
 /** The skin's distance from the axis, as a share of the widest, and its place along it, as a share of the length. */
 function randomProfile(random: Random): (v: number) => [radius: number, along: number] {
-  const [taper, shoulder] = [random.uniform(0.1, 0.72), random.uniform(0.65, 1)]
+  const [taper, shoulder] = [random.uniform(0.25, 0.78), random.uniform(0.6, 0.95)]
   const neck = random.chance(0.2) ? 0 : random.uniform(0.03, 0.14)
   const raw = (v: number) =>
     Math.abs(Math.sin(Math.PI * v)) ** shoulder * (1 - (taper * (1 - Math.cos(Math.PI * v))) / 2)
@@ -146,7 +146,7 @@ function growCalyx(garden: Garden, pose: Pose, age: number, variety: Variety, di
   const {random} = garden
   const youth = 1 - smoothstep(0, STAGES.turning, age)
   // Sepals are nearly full size from the flower on, so they dwarf a young fruit and often cup it.
-  const length = random.uniform(0.008, 0.013) + 0.2 * diameter * random.uniform(0.3, 1.6)
+  const length = random.uniform(0.008, 0.013) + 0.25 * diameter * random.uniform(0.3, 1.6)
   const lean = 0.35 * youth - (1 - 0.6 * youth) * variety.reflex + 0.25 * random.normal()
   const base = Math.min(lean, 0.1 + 0.3 * youth) - 0.15
   const colour = random.chance(0.05) ? rgb(125, 105, 50) : varied(variety.sepal, 0.15, random)
@@ -174,7 +174,7 @@ export function addBerry(
   const end = root ?? plus(calyx, back, random.uniform(CUT, 2 * CUT))
   const reach = Math.min(0.04, 0.4 * Math.hypot(...plus(end, calyx, -1)))
   const stalk = bezier(calyx, plus(calyx, back, reach), plus(mix(calyx, end, 0.6), back, 0.4 * reach), end)
-  const thickness = random.uniform(0.0012, 0.0019) + 0.02 * diameter
+  const thickness = random.uniform(0.0009, 0.0016) + 0.02 * diameter
   greens.push(tube(garden, stalk, thickness, varied(variety.stalk, 0.15, random)))
   let share = 0
   while (share < 1 && Math.hypot(...plus(stalk(share), calyx, -1)) < CUT) share += 0.005

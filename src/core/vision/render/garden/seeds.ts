@@ -1,10 +1,10 @@
 // A strawberry's skin: seeds (achenes) on a golden spiral, each in its pit.
 import {seededRandom} from '../../../base/random.js'
 import type {Colour, Fragment} from '../engine/mesh.js'
-import {least, most, saturate} from '../engine/noise.js'
+import {least, most, noise, saturate} from '../engine/noise.js'
 import type {Vector} from '../engine/vector.js'
 
-export const SEED_COUNTS = [110, 160, 220, 300, 400]
+export const SEED_COUNTS = [140, 200, 260, 330, 400, 500]
 
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2
 const [COLUMNS, ROWS] = [192, 128]
@@ -77,7 +77,7 @@ export function seedPattern(seeds: Seeds, axis: Vector, length: number): (fragme
     const turn = u - places[2 * seed]
     const across = ((turn > 0.5 ? turn - 1 : turn < -0.5 ? turn + 1 : turn) * GIRTHS[row]) / spacing
     const along = (v - places[2 * seed + 1]) / spacing
-    const distance = Math.sqrt(across * across + 0.42 * along * along)
+    const distance = Math.sqrt(across * across + 0.55 * along * along)
     // A seed under a pixel wide spreads and fades, so that its mean effect stays.
     const pixel = least(0.7, fragment.footprint / (spacing * length))
     const reach = most(size, 0.55 * pixel)
@@ -88,6 +88,7 @@ export function seedPattern(seeds: Seeds, axis: Vector, length: number): (fragme
     fragment.tint(halo, haloShare * depth * sharpness)
     fragment.brighten(1 - sharpness * (pit > 0 ? 0.55 * pit * depth : -0.75 * pit * (1 - depth) * (1 - depth)))
     fragment.tint(colour, cover)
+    fragment.brighten(1 + 0.12 * sharpness * noise(64 * u, 30 * v))
     fragment.gloss *= 1 - 0.7 * cover
     // The skin slopes along its two tangents: round the axis, and towards the tip.
     const tx = ay * nz - az * ny
