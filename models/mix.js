@@ -8,7 +8,10 @@ const VAL_SCENES = 60
 
 const [scenes, photos] = await Promise.all(process.argv.slice(2).map((source) => loadLabels(source)))
 const images = [
-  ...scenes.images.map((image, index) => ({...image, split: index < scenes.images.length - VAL_SCENES ? 'train' : 'val'})),
+  ...scenes.images.map((image, index) => ({
+    ...image,
+    split: index < scenes.images.length - VAL_SCENES ? 'train' : 'val',
+  })),
   ...photos.images.map((image) => ({...image, path: relative(scenes.root, photoPath(photos, image))})),
 ]
 console.log(JSON.stringify({...scenes, images}))

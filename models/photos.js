@@ -14,7 +14,9 @@ const [SURE, SUSPECTED] = [0.6, 0.2]
 const [data, teacher] = process.argv.slice(2)
 const root = resolve(data)
 const photosOf = (source, isWanted) =>
-  source.images.filter(isWanted).map((image) => ({...image, path: relative(root, photoPath(source, image)), split: 'train'}))
+  source.images
+    .filter(isWanted)
+    .map((image) => ({...image, path: relative(root, photoPath(source, image)), split: 'train'}))
 const inTrain = async (name) => photosOf(await loadLabels(join(root, name)), ({split}) => split === 'train')
 
 // The one class of open-field is named unripe, but its boxes are on ripe fruit.
@@ -24,7 +26,9 @@ const farms = [...(await inTrain('luke')), ...(await inTrain('open-field')).map(
 const others = []
 for (const name of ['groceries', 'tomatoes']) {
   const source = await loadSource(join(root, 'not-strawberries', name))
-  others.push(...photosOf(source, ({path}) => !isHeldOut(basename(path))).map(({labelled, ...image}) => ({...image, boxes: []})))
+  others.push(
+    ...photosOf(source, ({path}) => !isHeldOut(basename(path))).map(({labelled, ...image}) => ({...image, boxes: []})),
+  )
 }
 
 const detector = teacher && (await loadDetector(teacher, {confidence: SUSPECTED, tile: false}))

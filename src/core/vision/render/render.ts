@@ -32,13 +32,13 @@ export interface Rendering {
 export class Renderer {
   private readonly raster: Raster
   private readonly sensor: Sensor
-  private readonly light: Float32Array
+  private readonly pixels: Int32Array
   private readonly skins: Int32Array
 
   constructor({width, height}: Size) {
     this.raster = new Raster({width, height})
     this.sensor = new Sensor({width, height})
-    this.light = new Float32Array(3 * width * height)
+    this.pixels = new Int32Array(width * height)
     this.skins = new Int32Array(width * height)
   }
 
@@ -60,10 +60,10 @@ export class Renderer {
 
     const wall = scene.wall ? meshes.indexOf(scene.wall) : meshes.length
     const plate = photo && {mesh: wall, data: photo.data}
-    shade(this.light, raster, {meshes, camera, distance: lens.focus, light, plate})
+    shade(this.pixels, raster, {meshes, camera, lens, light, plate})
     const {width, height} = camera
     return {
-      pixels: {width, height, data: this.sensor.expose(this.light, raster.nearness, lens, seed)},
+      pixels: {width, height, data: this.sensor.expose(this.pixels, raster.nearness, lens, seed)},
       boxes: labelFruit(scene, {seen: raster.mesh, skins, silhouettes}),
       depth: () => raster.nearness.map((nearness) => 1 / nearness),
       showsWall: (pixel) => raster.mesh[pixel] === wall,

@@ -18,7 +18,10 @@ export type Curve = (share: number) => Vector
 
 /** A cubic Bézier curve. */
 export function bezier(a: Vector, b: Vector, c: Vector, d: Vector): Curve {
-  return (t) => plus(plus(plus(times(a, (1 - t) ** 3), b, 3 * t * (1 - t) ** 2), c, 3 * t * t * (1 - t)), d, t ** 3)
+  return (t) => {
+    const s = 1 - t
+    return plus(plus(plus(times(a, s * s * s), b, 3 * t * s * s), c, 3 * t * t * s), d, t * t * t)
+  }
 }
 
 export function tube(garden: Garden, curve: Curve, diameter: number, colour: Colour): Mesh {
@@ -112,18 +115,21 @@ function veins({x: across, z: along}: Pose, size: number, random: Random): Mater
 function leaflet(garden: Garden, pose: Pose, size: number, colour: Colour, edge: Colour): Mesh {
   const {random} = garden
   const pixels = size * garden.pixelsPerMetre
-  const hasTeeth = pixels > 36
-  const rows = hasTeeth ? 2 * (9 + random.index(4)) : 6
+  const hasTeeth = pixels > 45
+  const rows = hasTeeth ? 2 * (7 + random.index(pixels > 90 ? 6 : 2)) : 6
   const [width, fold, droop] = [random.uniform(0.33, 0.48), random.uniform(-0.2, 0.7), random.uniform(-0.1, 0.45)]
   const [wave, offset] = [random.uniform(0, 0.1), random.uniform(0, 99)]
-  return surface(pixels > 70 ? 4 : 2, rows, veins(pose, size, random), (u, row) => {
-    const isTooth = hasTeeth && (u === 0 || u === 1) && row > 0.2 && Math.round(row * rows) % 2 === 1
-    const along = Math.sin((Math.PI / 2) * row) ** 1.15
-    const x = (2 * u - 1) * width * (Math.abs(Math.sin(Math.PI * along ** 1.2)) ** 0.62 + 0.01) * (isTooth ? 1.12 : 1)
+  const alongs = Array.from({length: rows + 1}, (_, row) => Math.sin((Math.PI / 2) * (row / rows)) ** 1.15)
+  const widths = alongs.map((along) => width * (Math.abs(Math.sin(Math.PI * along ** 1.2)) ** 0.62 + 0.01))
+  return surface(pixels > 90 ? 4 : 2, rows, veins(pose, size, random), (u, v) => {
+    const row = Math.round(v * rows)
+    const isTooth = hasTeeth && (u === 0 || u === 1) && v > 0.2 && row % 2 === 1
+    const along = alongs[row]
+    const x = (2 * u - 1) * widths[row] * (isTooth ? 1.12 : 1)
     const z = along + (isTooth ? 0.055 : 0)
     const mottle = noise(offset + 4 * x, 4 * z)
     const y = fold * Math.abs(x) * (1 - Math.abs(x)) - droop * z * z + wave * mottle * Math.abs(2 * u - 1)
-    const shade = times(mix(colour, edge, Math.abs(2 * u - 1) ** 2 * saturate(0.6 + mottle)), 1 + 0.15 * mottle)
+    const shade = times(mix(colour, edge, (2 * u - 1) * (2 * u - 1) * saturate(0.6 + mottle)), 1 + 0.15 * mottle)
     return {at: inWorld(pose, size * x, size * y, size * z), colour: shade, uv: [x, z]}
   })
 }
