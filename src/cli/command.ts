@@ -1,9 +1,11 @@
 // What every command shares: its output, its messages and its exit codes.
 
+import {existsSync} from 'node:fs'
 import {Command, Errors} from '@oclif/core'
 import {
-  assertReplaceable,
+  alreadyExists,
   type DocumentType,
+  existingJson,
   type Json,
   toAsciiJson,
   writeDocument,
@@ -27,8 +29,14 @@ export abstract class StrawberryCommand extends Command {
 
   /** Call before the work, so that a refusal comes at once. */
   protected async checkOut({out, force}: OutputFlags, isOwn: (existing: Json) => boolean): Promise<void> {
-    if (out && !force) await assertReplaceable(out, isOwn)
-    if (out) await assertWritable(out)
+    if (!out) return
+    await assertWritable(out)
+    if (!existsSync(out)) return
+    const existing = await existingJson(out)
+    if (existing && isOwn(existing)) return
+    const {assertNoInput} = await import('./own-inputs.js')
+    assertNoInput(out, existing, this)
+    if (!force) throw alreadyExists(out, existing)
   }
 
   /** Saves the document if asked to, and prints it: as JSON into a pipe, as a summary at a terminal. */

@@ -5,6 +5,7 @@ import {datasetSummary} from '../cli/dataset-summary.js'
 import {inputArgument, json, listFlag, threads} from '../cli/flags.js'
 import {inputsFrom, sourceInput} from '../cli/input.js'
 import {unreadMessage} from '../cli/unread.js'
+import {withDigest} from '../core/base/documents/digest.js'
 import {manifestDocument} from '../core/base/documents/manifest.js'
 import {EXPORT_FORMATS} from '../core/steps/dataset/export/formats.js'
 import {parseRenames} from '../core/steps/dataset/select.js'
@@ -51,13 +52,13 @@ export default class Dataset extends StrawberryCommand {
     setFlagsFromString('--heap-growing-percent=30')
     const rename = parseRenames(flags.rename ?? [])
     const output = {...flags, out: flags.to ? undefined : flags.out}
-    const {buildDataset, isDatasetResult, withDigest} = await import('../core/steps/dataset/build.js')
+    const {buildDataset, isDatasetResult} = await import('../core/steps/dataset/build.js')
     const inputs = await inputsFrom(argv, sourceInput, reporter)
     await this.checkOut(output, (existing) => isDatasetResult(existing, inputs))
     const switches = {skipInvalid: flags['skip-invalid'], compareAll: flags['compare-all']}
     const dataset = await buildDataset(inputs, {...flags, ...switches, rename, reporter})
     if (!process.stdout.isTTY || flags.json) for (const finding of dataset.findings) reporter.warn(finding)
-    const manifest = output.out ? withDigest(dataset.manifest) : dataset.manifest
+    const manifest = output.out ? withDigest(dataset.manifest, 'dataset') : dataset.manifest
     await this.emit(manifestDocument, manifest, output, () => datasetSummary(dataset))
     const unread = unreadMessage(dataset.source)
     if (unread) this.fail(unread, 1)

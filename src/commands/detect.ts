@@ -7,6 +7,7 @@ import {interruption} from '../cli/interruption.js'
 import {printLines} from '../cli/lines.js'
 import {summarisePredictions} from '../cli/predictions-summary.js'
 import {unreadMessage} from '../cli/unread.js'
+import {isUnchangedResult, withDigest} from '../core/base/documents/digest.js'
 import {manifestDocument} from '../core/base/documents/manifest.js'
 import {UsageError} from '../core/base/errors.js'
 import {liveInput} from '../core/base/files/video-names.js'
@@ -68,8 +69,8 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const {split, stages, classes, outlines, points, depth, intrinsics, track, draw, shard, force} = flags
     const {reporter} = this
     if (flags.raw && flags.model === '-') throw new UsageError('with --raw, the model cannot be piped in too')
-    await this.checkOut(flags, ({value}) => manifestDocument.schema.safeParse(value).data?.predicted !== undefined)
     const raw = flags.raw && {format: {...flags.raw, depth: flags['raw-depth']}, stream: process.stdin}
+    await this.checkOut(flags, (existing) => isUnchangedResult(existing, 'detect'))
     const inputs = raw ? argv.map(String).filter((name) => name !== '-') : await inputsFrom(argv, sourceInput, reporter)
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
@@ -83,7 +84,8 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     // After a signal or a fault, the sender of raw frames may still hold its end open.
     const found = await finding.finally(() => raw?.stream.destroy())
 
-    if ('format' in found) await this.emit(manifestDocument, found, flags, summarisePredictions)
+    if ('format' in found)
+      await this.emit(manifestDocument, flags.out ? withDigest(found, 'detect') : found, flags, summarisePredictions)
     reporter.close()
     const unread = unreadMessage('format' in found ? found : {images: found})
     if (unread) this.fail(unread, 1)

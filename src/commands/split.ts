@@ -3,6 +3,7 @@ import {StrawberryCommand} from '../cli/command.js'
 import {documentFlags, numbersFlag, sourceArgument, threads} from '../cli/flags.js'
 import {sourceInput} from '../cli/input.js'
 import {splitSummary} from '../cli/split-summary.js'
+import {isUnchangedResult, withDigest} from '../core/base/documents/digest.js'
 import {manifestDocument} from '../core/base/documents/manifest.js'
 import {toRatios} from '../core/steps/split/ratios.js'
 
@@ -36,9 +37,9 @@ export default class Split extends StrawberryCommand {
     // Wrong ratios are refused before the source is read.
     if (flags.ratios) toRatios(flags.ratios)
     const {loadSource} = await import('../core/steps/dataset/load.js')
-    const {isSplitResult, readEarlierSplit} = await import('../core/steps/split/earlier.js')
+    const {readEarlierSplit} = await import('../core/steps/split/earlier.js')
     const {splitManifest} = await import('../core/steps/split/split.js')
-    await this.checkOut(flags, isSplitResult)
+    await this.checkOut(flags, (existing) => isUnchangedResult(existing, 'split'))
     const shared = {threads: flags.threads, reporter: this.reporter}
     const source = await loadSource(await sourceInput(args.source, this.reporter), {...shared, reviewedOnly: true})
     const manifest = await splitManifest(source, {
@@ -47,8 +48,8 @@ export default class Split extends StrawberryCommand {
       seed: flags.seed,
       groupBy: flags['group-by'],
       keep: flags.keep ? await loadSource(flags.keep, shared) : undefined,
-      replaces: flags.out ? await readEarlierSplit(flags.out) : undefined,
+      replaces: flags.out ? await readEarlierSplit(flags.out, source, flags.force) : undefined,
     })
-    await this.emit(manifestDocument, manifest, flags, splitSummary)
+    await this.emit(manifestDocument, flags.out ? withDigest(manifest, 'split') : manifest, flags, splitSummary)
   }
 }

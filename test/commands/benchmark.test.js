@@ -1,5 +1,5 @@
 import {writeFileSync} from 'node:fs'
-import {join} from 'node:path'
+import {dirname, join} from 'node:path'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {summariseBenchmark} from '#cli/benchmark-summary.js'
@@ -40,6 +40,10 @@ test("--min-fps fails when missed, on the user's photos, and still prints the fi
   assert.is(run(1e-9).status, 0)
   writeFileSync(photo, 'not a photo')
   assertRefused(run(1), 1, /a\.jpg cannot be read/)
+  await colourPhoto().toFile(join(dirname(photo), 'b.jpg'))
+  const among = strawberry(['benchmark', '--photos', dirname(photo), free, ...BRIEF])
+  assert.is(among.status, 0, among.stderr)
+  assert.match(among.stderr, /left out of the timing: .*a\.jpg/)
 })
 
 test.run()

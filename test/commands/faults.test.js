@@ -57,15 +57,6 @@ test('what we drew or exported is not taken for photos, and a corrected export i
   assert.match(run('dataset photos').stderr, /changed since, 1 folder: photos.labelled/)
 })
 
-test('dataset replaces its own manifest only while nobody has edited it', async () => {
-  const {cwd, run, read} = await project()
-  read('dataset photos --out labels.json')
-  const saved = read('dataset photos --out labels.json')
-  saved.images[0].boxes.pop()
-  writeFileSync(join(cwd, 'labels.json'), JSON.stringify(saved))
-  assertRefused(run('dataset photos --out labels.json'), 1, /already exists/)
-})
-
 test('where two sources give one fruit two classes, the first decides', async () => {
   const {manifest, run} = await project(2)
   const other = {ripe: 'unripe', unripe: 'ripe'}

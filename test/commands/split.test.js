@@ -29,7 +29,7 @@ test('run again with the same --out, it places only the new photos, until the se
 test('a file that split did not write is not replaced', () => {
   const out = join(scratchFolder(), 'notes.json')
   writeFileSync(out, '{}')
-  assertRefused(strawberry(['split', '.', '--out', out]), 1, '--force')
+  assertRefused(strawberry(['split', scratchFolder(), '--out', out]), 1, '--force')
   assert.is(readFileSync(out, 'utf8'), '{}')
 })
 

@@ -94,10 +94,20 @@ export async function writeDocument<T>(type: DocumentType<T>, document: T, path:
   await writeAtomically(path, `${toAsciiJson(storedForm(type, document, path))}\n`)
 }
 
+/** What is at `path`, if it is JSON. */
+export async function existingJson(path: string): Promise<Json | undefined> {
+  return readJson(path).catch(() => undefined)
+}
+
+export function alreadyExists(path: string, existing?: Json): InputError {
+  const isManifest = existing && formatOf(existing) === 'strawberry.manifest'
+  const why = isManifest ? ', and may hold edits: it is not as this step saved it' : ''
+  return new InputError(`${path} already exists${why}\n  Choose another --out, or pass --force to replace it.`)
+}
+
 /** Refuses to replace a file, unless `isOwn` says that it is an earlier result of the same step. */
 export async function assertReplaceable(path: string, isOwn: (existing: Json) => boolean): Promise<void> {
   if (!existsSync(path)) return
-  const existing = await readJson(path).catch(() => undefined)
-  if (existing && isOwn(existing)) return
-  throw new InputError(`${path} already exists\n  Choose another --out, or pass --force to replace it.`)
+  const existing = await existingJson(path)
+  if (!existing || !isOwn(existing)) throw alreadyExists(path, existing)
 }

@@ -90,7 +90,7 @@ const manifestSchema = z.object({
   digest: z
     .string()
     .optional()
-    .describe('Of the labels as `dataset` saved them. It replaces the file only while they match'),
+    .describe('Of the classes and images as a step saved them. The step replaces the file only while they match'),
   images: z.array(imageSchema),
 })
 

@@ -2,6 +2,7 @@
 import pMap from 'p-map'
 import type {Sharp} from 'sharp'
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import {SIGNATURE} from '../../base/files/derived.js'
 import {writeAtomically} from '../../base/files/write.js'
 import type {Size} from '../../base/geometry/box.js'
 import {moveBox, scaling} from '../../base/geometry/move.js'
@@ -9,7 +10,7 @@ import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {MOST_LABELS, overlaySvg} from './overlay.js'
 import {type PhotoFile, type Pixels, pixelsToSharp, readPixels, scaledToLongSide} from './photo.js'
-import {makePictureFolder, planPictures, SIGNATURE} from './pictures.js'
+import {makePictureFolder, planPictures} from './pictures.js'
 
 /** Larger photos are drawn at this size. */
 const LONGEST_SIDE = 4096

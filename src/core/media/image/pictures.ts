@@ -1,30 +1,12 @@
 // Where the pictures that we draw go, and what they may replace.
 import {existsSync, readdirSync, realpathSync, statSync} from 'node:fs'
 import {join, posix, resolve} from 'node:path'
-import sharp from 'sharp'
 import {type Listed, type Listing, photoPath} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
+import {DERIVED_MARK, isDrawn, MARKS} from '../../base/files/derived.js'
 import {isWithin} from '../../base/files/paths.js'
-import {readPiece} from '../../base/files/piece.js'
 import {isVideoName} from '../../base/files/video-names.js'
-import {DERIVED_MARK} from '../../base/files/walk.js'
-import {writeAtomically} from '../../base/files/write.js'
-
-/** Written into each picture's EXIF, to tell it from a photo. */
-export const SIGNATURE = 'strawberry --draw'
-
-export async function isPicture(path: string): Promise<boolean> {
-  // A video has it among the tags at its end.
-  if (isVideoName(path))
-    return (
-      statSync(path, {throwIfNoEntry: false})?.isFile() === true &&
-      readPiece(path, 1024, (size) => size - 1024).includes(SIGNATURE)
-    )
-  const metadata = await sharp(path)
-    .metadata()
-    .catch(() => undefined)
-  return metadata?.exif?.includes(SIGNATURE) ?? false
-}
+import {assertWritable, writeAtomically} from '../../base/files/write.js'
 
 function sharedDepth(paths: string[][]): number {
   let depth = 0
@@ -66,7 +48,8 @@ export async function planPictures(manifest: Listing, folder: string, force = fa
   for (const path of taken) {
     if (realPhotos.has(realpathSync.native(path)))
       throw refuse(`${path} is one of the ${isVideoName(path) ? 'videos' : 'photos'}`)
-    if (!force && !(await isPicture(path))) throw refuse(`${path} already exists`, ', or pass --force to replace it')
+    await assertWritable(path)
+    if (!force && !isDrawn(path)) throw refuse(`${path} already exists`, ', or pass --force to replace it')
   }
   return paths
 }
@@ -74,7 +57,7 @@ export async function planPictures(manifest: Listing, folder: string, force = fa
 /** Without the mark, pictures drawn inside a dataset would pass for its photos. `paths` are those planned. */
 export async function makePictureFolder(folder: string, [first]: Iterable<string>): Promise<void> {
   if (first === folder || (existsSync(folder) && readdirSync(folder).length > 0)) return
-  await writeAtomically(join(folder, DERIVED_MARK), 'Made by strawberry --draw.\n')
+  await writeAtomically(join(folder, DERIVED_MARK), MARKS.draw)
 }
 
 /** Leaves out what an earlier run drew into `folder`, which may lie among the photos. */
@@ -82,7 +65,7 @@ export async function withoutPictures(manifest: Listing, folder: string): Promis
   const images: Listed[] = []
   for (const image of manifest.images) {
     const path = photoPath(manifest, image)
-    if (!isWithin(resolve(folder), path) || !(await isPicture(path))) images.push(image)
+    if (!isWithin(resolve(folder), path) || !isDrawn(path)) images.push(image)
   }
   return images.length > 0 ? {...manifest, images} : manifest
 }

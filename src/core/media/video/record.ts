@@ -1,14 +1,15 @@
 // Writing a video with its boxes drawn in.
 import {rmSync} from 'node:fs'
-import {mkdir, rename, rm} from 'node:fs/promises'
+import {rm} from 'node:fs/promises'
 import {basename, dirname, join, resolve} from 'node:path'
 import {text} from 'node:stream/consumers'
 import {onExit} from 'signal-exit'
 import type {Box} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
+import {SIGNATURE} from '../../base/files/derived.js'
+import {makeFolder, moveFile} from '../../base/files/write.js'
 import type {Size} from '../../base/geometry/box.js'
 import {withBoxes} from '../image/draw.js'
-import {SIGNATURE} from '../image/pictures.js'
 import {ffmpegBuild, reasonIn, start} from './ffmpeg.js'
 import type {Frame} from './frame.js'
 
@@ -22,7 +23,7 @@ export interface Recorder {
 }
 
 async function startEncoder(path: string, {width, height}: Size, rate: number) {
-  await mkdir(dirname(path), {recursive: true})
+  await makeFolder(dirname(path))
   const {hasX264} = await ffmpegBuild()
   const codec = hasX264 ? ['libx264', '-preset', 'veryfast', '-crf', '21'] : ['mpeg4', '-q:v', '3']
   const {child, succeeded, stop} = start('ffmpeg', [
@@ -63,7 +64,7 @@ export function createRecorder(path: string, classes: string[], framesPerSecond 
     async finish() {
       if (!encoder) return
       encoder.input.end()
-      if (await encoder.succeeded) return rename(partial, path)
+      if (await encoder.succeeded) return moveFile(partial, path)
       await rm(partial, {force: true})
       throw new InputError(`${path} cannot be written: ${reasonIn((await encoder.log).split('\n')[0])}`)
     },

@@ -1,6 +1,7 @@
 // Offline augmentation: changed copies of the training photos, written to a folder and added to the manifest.
 import {join, resolve} from 'node:path'
 import pMap from 'p-map'
+import {withDigest} from '../../base/documents/digest.js'
 import {writeDocument} from '../../base/documents/document.js'
 import {type ImageEntry, type Manifest, manifestDocument, photoPath} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
@@ -63,7 +64,7 @@ export async function augmentManifest(source: Manifest, options: AugmentOptions 
   const images = [...source.images.filter((image) => !written.has(photoPath(source, image))), ...copies]
   // Without `splitting`, split does not take the saved manifest for its own.
   const {splitting: _, ...manifest} = {...source, images}
-  await writeDocument(manifestDocument, manifest, join(folder, 'manifest.json'))
+  await writeDocument(manifestDocument, withDigest(manifest, 'augment'), join(folder, 'manifest.json'))
   await removeStaleCopies(folder, new Set(images.map((image) => photoPath(source, image))))
   reporter.note(`Wrote ${copies.length} copies of ${originals.length} photos to ${out}.`)
   if (originals.some(({split}) => !split)) {

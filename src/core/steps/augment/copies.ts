@@ -3,12 +3,12 @@ import {createHash} from 'node:crypto'
 import {existsSync} from 'node:fs'
 import {readdir, rm} from 'node:fs/promises'
 import {join, posix} from 'node:path'
+import {isUnchangedResult} from '../../base/documents/digest.js'
+import {assertReplaceable} from '../../base/documents/document.js'
 import {InputError} from '../../base/errors.js'
-import {DERIVED_MARK} from '../../base/files/walk.js'
-import {writeAtomically} from '../../base/files/write.js'
+import {DERIVED_MARK, isAugmentedCopy, MARKS, markOf} from '../../base/files/derived.js'
+import {assertWritable, writeAtomically} from '../../base/files/write.js'
 import {nameOf, type Operation} from './operations.js'
-
-const COPY_NAME = /\.[0-9a-f]{12}\.(mirror|rotate|colour|brightness|salt-pepper|gaussian)[-\d.e]*\.(jpg|png)$/
 
 /**
  * Such as IMG_1.3fa85c09be21.mirror.jpg. The hash of `path`, which leads from the folder to the photo, tells photos of
@@ -23,22 +23,27 @@ export function copyName(path: string, operation: Operation): string {
   return `${stem}.${hash}.${nameOf(operation)}.${isLossless ? 'png' : 'jpg'}`
 }
 
-/** Refuses a folder that holds anything but our own copies. The mark comes first, so a stopped run can be repeated. */
+/**
+ * Refuses a folder that holds anything but our own copies, or a manifest that someone has edited.
+ * The mark comes first, so a stopped run can be repeated.
+ */
 export async function claimFolder(folder: string, force: boolean): Promise<void> {
+  const manifest = join(folder, 'manifest.json')
+  await assertWritable(manifest)
   const names = existsSync(folder) ? await readdir(folder) : []
-  if (names.includes(DERIVED_MARK)) return
-  if (names.every((name) => name.startsWith('.'))) {
-    await writeAtomically(join(folder, DERIVED_MARK), 'Made by strawberry augment, which may replace these files.\n')
-  } else if (!force) {
-    // A forced folder is never marked: that would hide the user's own photos in it.
-    throw new InputError(`${folder} already holds other files\n  Choose another --out, or pass --force to write there.`)
-  }
+  const mark = markOf(folder)
+  // A forced folder is never marked, as it is not ours.
+  if (mark === undefined && names.every((name) => name.startsWith('.')))
+    return writeAtomically(join(folder, DERIVED_MARK), MARKS.augment)
+  if (force) return
+  if (mark === MARKS.augment) return assertReplaceable(manifest, (json) => isUnchangedResult(json, 'augment'))
+  throw new InputError(`${folder} already holds other files\n  Choose another --out, or pass --force to write there.`)
 }
 
 /** Removes the copies of an earlier run that are not among `files`. */
 export async function removeStaleCopies(folder: string, files: ReadonlySet<string>): Promise<void> {
-  if (!existsSync(join(folder, DERIVED_MARK))) return
+  if (markOf(folder) !== MARKS.augment) return
   for (const name of await readdir(folder)) {
-    if (COPY_NAME.test(name) && !files.has(join(folder, name))) await rm(join(folder, name))
+    if (isAugmentedCopy(name) && !files.has(join(folder, name))) await rm(join(folder, name))
   }
 }

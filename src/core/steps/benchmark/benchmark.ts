@@ -5,6 +5,7 @@ import {join} from 'node:path'
 import type {Benchmark, BenchmarkResult} from '../../base/documents/benchmark.js'
 import type {PathOrJson} from '../../base/documents/document.js'
 import {photoPath} from '../../base/documents/manifest.js'
+import {InputError} from '../../base/errors.js'
 import {seededRandom} from '../../base/random.js'
 import {silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
@@ -14,7 +15,7 @@ import {networkFrom} from '../../vision/detector/network.js'
 import {type OpenedModel, openModel} from '../../weights/export/open-model.js'
 import {gatherPhotos} from '../detect/gather.js'
 import {SAMPLE_SIZE, sampleJpeg} from './sample-photo.js'
-import {measureFps, significant, timeNetwork, timeStages} from './timing.js'
+import {measureFps, significant, type TimedPhotos, timeNetwork, timeStages} from './timing.js'
 
 export interface BenchmarkOptions extends Pick<DetectOptions, 'size' | 'device' | 'threads' | 'reporter'> {
   /** Also measures the rate from file to boxes. */
@@ -27,7 +28,7 @@ export interface BenchmarkOptions extends Pick<DetectOptions, 'size' | 'device' 
 
 async function benchmarkModel(
   {path, model, facts}: OpenedModel,
-  photos: string[],
+  photos: TimedPhotos,
   options: BenchmarkOptions,
 ): Promise<BenchmarkResult> {
   const {seconds = 2, threads = defaultThreads()} = options
@@ -74,10 +75,16 @@ export async function benchmarkModels(inputs: PathOrJson[], options: BenchmarkOp
   const models: OpenedModel[] = []
   for (const input of inputs) models.push(await openModel(input))
   return withPhotos(options, async (files, photos) => {
+    const drop = (file: string, error: string) => {
+      if (!files.includes(file)) return
+      if (files.length === 1) throw new InputError(error)
+      files.splice(files.indexOf(file), 1)
+      reporter.warn(`left out of the timing: ${error}`)
+    }
     const results: BenchmarkResult[] = []
     reporter.progress('Timing', 0, models.length)
     for (const model of models) {
-      results.push(await benchmarkModel(model, files, options))
+      results.push(await benchmarkModel(model, {files, drop}, options))
       reporter.progress('Timing', results.length, models.length)
     }
     return {format: 'strawberry.benchmark', version: 1, hardware: await describeHardware(threads), photos, results}

@@ -9,6 +9,12 @@ import {detectStream} from '../../vision/detector/stream.js'
 const WARM_UP_RUNS = 3
 const FEWEST_RUNS = 10
 
+/** The photos to time. One that cannot be read is dropped, which takes it out of `files`. */
+export interface TimedPhotos {
+  files: string[]
+  drop(file: string, error: string): void
+}
+
 /** Goes round the items until the time is up. */
 function* roundsOf<T>(items: T[], seconds: number, fewest = FEWEST_RUNS): Generator<T> {
   const end = performance.now() + 1000 * seconds
@@ -42,15 +48,20 @@ export async function timeNetwork(detector: Detector, seconds: number): Promise<
 
 export async function timeStages(
   detector: Detector,
-  photos: string[],
+  photos: TimedPhotos,
   seconds: number,
 ): Promise<BenchmarkResult['stagesMs']> {
   const [decode, network, boxes]: number[][] = [[], [], []]
-  for (const photo of roundsOf(photos, seconds)) {
-    const prepared = await timed(decode, () => detector.prepare(photo))
-    const output = await timed(network, () => detector.infer(prepared))
-    await timed(boxes, () => detector.boxes(output, prepared))
-  }
+  while (network.length === 0)
+    for (const photo of roundsOf(photos.files, seconds)) {
+      const prepared = await timed(decode, () => detector.prepare(photo)).catch((error) => {
+        if (!(error instanceof InputError)) throw error
+        photos.drop(photo, error.message)
+      })
+      if (!prepared) continue
+      const output = await timed(network, () => detector.infer(prepared))
+      await timed(boxes, () => detector.boxes(output, prepared))
+    }
   const median = (times: number[]) => significant(quantile(times, 0.5))
   return {decode: median(decode), network: median(network), boxes: median(boxes)}
 }
@@ -58,20 +69,22 @@ export async function timeStages(
 /** Photos a second, by the same path as `detect`. */
 export async function measureFps(
   detector: Detector,
-  photos: string[],
+  photos: TimedPhotos,
   seconds: number,
   threads: number,
 ): Promise<number> {
-  const shots = photos.map((photo) => ({photo}))
-  const rateOver = async (rounds: Iterable<{photo: string}>) => {
+  function* shotsOf(rounds: Iterable<string>) {
+    for (const photo of rounds) yield {photo}
+  }
+  const rateOver = async (rounds: Iterable<string>) => {
     const start = performance.now()
     let done = 0
-    for await (const {error} of detectStream(detector, rounds, {threads})) {
-      if (error) throw new InputError(error)
-      done++
+    for await (const {shot, error} of detectStream(detector, shotsOf(rounds), {threads})) {
+      if (error) photos.drop(shot.photo, error)
+      else done++
     }
     return (1000 * done) / (performance.now() - start)
   }
-  await rateOver(roundsOf(shots, seconds / 5, WARM_UP_RUNS))
-  return significant(await rateOver(roundsOf(shots, seconds)))
+  await rateOver(roundsOf(photos.files, seconds / 5, WARM_UP_RUNS))
+  return significant(await rateOver(roundsOf(photos.files, seconds)))
 }

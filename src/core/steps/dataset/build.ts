@@ -1,12 +1,12 @@
 // The `dataset` step: read, rename, merge, check, and then grade, draw or export.
 
-import {statSync} from 'node:fs'
+import {existsSync, realpathSync, statSync} from 'node:fs'
 import {basename, dirname, resolve} from 'node:path'
+import {isUnchangedResult} from '../../base/documents/digest.js'
 import type {Json, PathOrJson} from '../../base/documents/document.js'
-import {type Manifest, manifestDocument} from '../../base/documents/manifest.js'
+import type {Manifest} from '../../base/documents/manifest.js'
 import {mergeShards} from '../../base/documents/shard.js'
 import {InputError} from '../../base/errors.js'
-import {shortHash} from '../../base/hash.js'
 import {counted, someOf} from '../../base/wording.js'
 import type {ExportFormat} from './export/formats.js'
 import {type FindingOptions, findingsOf} from './findings.js'
@@ -33,18 +33,11 @@ export interface Dataset {
   findings: string[]
 }
 
-const digestOf = ({classes, images}: Partial<Manifest>) => shortHash(JSON.stringify([classes, images]))
-
-/** The manifest to save, so that a later run can tell whether anyone has changed it. */
-export function withDigest(manifest: Manifest): Manifest {
-  return {...manifest, digest: digestOf(manifest)}
-}
-
 /** Whether this step may replace a file: one that it saved, that nobody has changed, and that is not a source. */
-export function isDatasetResult({value, name}: Json, inputs: PathOrJson[]): boolean {
-  if (inputs.some((input) => resolve(sourceName(input)) === resolve(name))) return false
-  const manifest = manifestDocument.schema.safeParse(value).data
-  return manifest !== undefined && !manifest.splitting && manifest.digest === digestOf(value as Manifest)
+export function isDatasetResult(json: Json, inputs: PathOrJson[]): boolean {
+  const isSource = (path: string) => existsSync(path) && realpathSync(path) === realpathSync(json.name)
+  if (inputs.map(sourceName).some(isSource)) return false
+  return isUnchangedResult(json, 'dataset')
 }
 
 /** `dataset train valid` keeps the two apart. */

@@ -3,13 +3,14 @@ import {basename, dirname, join, resolve} from 'node:path'
 import type {PathOrJson} from '../../base/documents/document.js'
 import {type Listed, type Listing, onlySplit, photoPath, type Split} from '../../base/documents/manifest.js'
 import {InputError, UsageError} from '../../base/errors.js'
+import {isDrawn} from '../../base/files/derived.js'
 import {commonFolder, portableRelative} from '../../base/files/paths.js'
 import {isVideoName} from '../../base/files/video-names.js'
 import {listFiles} from '../../base/files/walk.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {counted} from '../../base/wording.js'
-import {findPhotos} from '../../media/image/find.js'
-import {type Argument, expandArguments, isMediaName} from './arguments.js'
+import {isPhotoName, otherPictures} from '../../media/image/find.js'
+import {type Argument, expandArguments} from './arguments.js'
 
 export interface GatherOptions {
   split?: Split
@@ -24,13 +25,13 @@ function unopened(root: string, paths: string[]): Listing {
   return {root: resolve(root), images: paths.map((path) => ({path}))}
 }
 
-/** In a folder, a .ts file is likelier to be a program than a video. Videos that we drew are left out. */
-async function findMedia(folder: string): Promise<string[]> {
-  const paths = (await listFiles(folder)).filter((path) => isMediaName(path) && !path.endsWith('.ts'))
-  if (!paths.some(isVideoName)) return paths
-  const {isPicture} = await import('../../media/image/pictures.js')
-  const areDrawn = await Promise.all(paths.map((path) => isVideoName(path) && isPicture(join(folder, path))))
-  return paths.filter((_, index) => !areDrawn[index])
+/** With the pictures that we cannot read, so that each is reported as missing. */
+async function findMedia(folder: string, {videos, reporter = silent}: GatherOptions): Promise<string[]> {
+  const files = await listFiles(folder, undefined, (made) => reporter.note(`Left out ${made}, which strawberry made.`))
+  const others = new Set(otherPictures(files))
+  // In a folder, a .ts file is likelier to be a program than a video.
+  const isVideo = (path: string) => isVideoName(path) && !path.endsWith('.ts') && !isDrawn(join(folder, path))
+  return files.filter((path) => isPhotoName(path) || others.has(path) || (videos && isVideo(path)))
 }
 
 async function withoutLivePhotoVideos(manifest: Listing, reporter: Reporter): Promise<Listing> {
@@ -47,7 +48,7 @@ async function partOf({kind, input}: Argument, {split, videos, ...options}: Gath
     return unopened(dirname(input), [basename(input)])
   }
   // A folder's labels are read only for their splits, so that a fault in them does not stop detection.
-  if (kind === 'folder' && !split) return unopened(input, await (videos ? findMedia : findPhotos)(input))
+  if (kind === 'folder' && !split) return unopened(input, await findMedia(input, {videos, ...options}))
   const {loadSource} = await import('../dataset/load.js')
   const source = await loadSource(input, {...options, keepUnreadable: true})
   return split ? onlySplit(source, split) : source

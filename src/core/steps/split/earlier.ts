@@ -1,24 +1,39 @@
 // Carrying assignments over from an earlier split of the same photos.
-import {existsSync} from 'node:fs'
-import {type Json, readDocument} from '../../base/documents/document.js'
+import {existsSync, statSync} from 'node:fs'
+import {readDocument} from '../../base/documents/document.js'
 import {type ImageEntry, type Manifest, manifestDocument, photoPath} from '../../base/documents/manifest.js'
+import {InputError} from '../../base/errors.js'
+import {shown} from '../../base/wording.js'
 
-export function isSplitResult({value}: Json): boolean {
-  const manifest = manifestDocument.schema.safeParse(value).data
-  return manifest?.splitting !== undefined && !manifest.predicted
-}
-
-/** What `split` saved at this path before, if anything. */
-export async function readEarlierSplit(path: string): Promise<Manifest | undefined> {
+/** What `split` saved at this path before, if it is of the same dataset. Another dataset's is replaced only by force. */
+export async function readEarlierSplit(path: string, source: Manifest, force = false): Promise<Manifest | undefined> {
   if (!existsSync(path)) return undefined
   // Whatever else is there is a matter for --force.
   const earlier = await readDocument(manifestDocument, path).catch(() => undefined)
-  return earlier?.splitting && earlier
+  if (!earlier?.splitting) return undefined
+  if (isSameDataset(source, earlier)) return earlier
+  if (force) return undefined
+  throw new InputError(
+    `${path} is the split of other photos, in ${shown(earlier.root)}\n  Choose another --out, or pass --force to replace it.`,
+  )
 }
 
-/** A photo is known by its full path or, if its folder has moved or been exported again, by a name that is unique.
- * With `overrule`, its earlier split replaces one that the manifest gives it. */
-export function withEarlierSplits(manifest: Manifest, earlier: Manifest, overrule: boolean): ImageEntry[] {
+/**
+ * Datasets grow and shrink, so it is enough that half of the smaller one is in both. A name such as 0001.jpg proves
+ * nothing alone: a photo that has moved must also have its earlier size in bytes, or its earlier boxes.
+ */
+function isSameDataset(manifest: Manifest, earlier: Manifest): boolean {
+  const bytesOf = (path: string) => statSync(path, {throwIfNoEntry: false})?.size
+  const cornersOf = ({boxes = []}: ImageEntry) => String(boxes.flatMap(({xyxy}) => xyxy.map(Math.round)))
+  const same = [...earlierEntries(manifest, earlier)].filter(([image, before]) => {
+    const [path, earlierPath] = [photoPath(manifest, image), photoPath(earlier, before)]
+    return path === earlierPath || bytesOf(path) === bytesOf(earlierPath) || cornersOf(image) === cornersOf(before)
+  })
+  return 2 * same.length >= Math.min(manifest.images.length, earlier.images.length)
+}
+
+/** A photo is known by its full path or, if its folder has moved or been exported again, by a name that is unique. */
+function earlierEntries(manifest: Manifest, earlier: Manifest): Map<ImageEntry, ImageEntry> {
   const keyings = [
     photoPath,
     (_: Manifest, {path}: ImageEntry) => path,
@@ -35,6 +50,12 @@ export function withEarlierSplits(manifest: Manifest, earlier: Manifest, overrul
       claimed.add(match)
     }
   }
+  return known
+}
+
+/** With `overrule`, a photo's earlier split replaces one that the manifest gives it. */
+export function withEarlierSplits(manifest: Manifest, earlier: Manifest, overrule: boolean): ImageEntry[] {
+  const known = earlierEntries(manifest, earlier)
   return manifest.images.map((image) => {
     const before = known.get(image)
     const split = overrule ? (before?.split ?? image.split) : (image.split ?? before?.split)

@@ -6,7 +6,7 @@ import {parseJson, readDocument, validated} from '../../base/documents/document.
 import {type Manifest, manifestDocument} from '../../base/documents/manifest.js'
 import type {ModelFacts} from '../../base/documents/model.js'
 import {InputError} from '../../base/errors.js'
-import {writeAtomically} from '../../base/files/write.js'
+import {HeldFileError, writeAtomically} from '../../base/files/write.js'
 import {layoutOf} from '../../nn/model/network.js'
 import {readCheckpoint, vectorFrom, writeCheckpoint} from '../../weights/checkpoint/checkpoint.js'
 import {RUN_FILES} from '../../weights/runs/run-files.js'
@@ -60,7 +60,11 @@ export async function saveLast(run: Run): Promise<void> {
   )
   const state = JSON.stringify({settings: {...settings, from: undefined}, position, history, finished})
   await writeCheckpoint(join(folder, RUN_FILES.last), {spec: settings.network, facts, weights: ema}, {state, vectors})
-  if (history.length > 0) await writeAtomically(join(folder, RUN_FILES.history), historyCsv(history))
+  if (history.length === 0) return
+  await writeAtomically(join(folder, RUN_FILES.history), historyCsv(history)).catch((error) => {
+    // Someone who watches the table in Excel must not end the training. The checkpoint holds the history too.
+    if (!(error instanceof HeldFileError)) throw error
+  })
 }
 
 export async function loadRun(folder: string): Promise<Run> {

@@ -1,11 +1,11 @@
 // Training, from a source to a run's folder.
 import {existsSync} from 'node:fs'
-import {mkdir} from 'node:fs/promises'
 import {join, resolve} from 'node:path'
 import {type PathOrJson, writeDocument} from '../../base/documents/document.js'
 import {manifestDocument} from '../../base/documents/manifest.js'
 import {describeModel, type ModelDocument} from '../../base/documents/model.js'
 import {InputError} from '../../base/errors.js'
+import {makeFolder} from '../../base/files/write.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {quantile} from '../../base/statistics.js'
 import type {DeviceOptions} from '../../base/system/devices.js'
@@ -56,7 +56,7 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
 
   if (out) assertNotReplaced(out, [source, settings.from])
   const folder = resolve(out ?? (await nextRunFolder()))
-  await mkdir(folder, {recursive: true})
+  await makeFolder(folder)
   const lock = await lockFolder(folder)
   try {
     if (options.signal?.aborted) throw new InputError('stopped before training began')

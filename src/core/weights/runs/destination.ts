@@ -1,8 +1,9 @@
 // Where an ONNX model is written, and what it may replace.
-import {existsSync} from 'node:fs'
+import {existsSync, realpathSync} from 'node:fs'
 import {dirname, join, parse, resolve} from 'node:path'
 import type {ModelFacts} from '../../base/documents/model.js'
 import {InputError, UsageError} from '../../base/errors.js'
+import {assertWritable} from '../../base/files/write.js'
 import {storedFacts} from '../../runtime/onnx/metadata.js'
 import {readOnnx} from '../../runtime/onnx/read.js'
 import {BUNDLED} from './bundled.js'
@@ -33,6 +34,9 @@ export async function destinationFor(
 ): Promise<string> {
   const path = out ?? beside(source, precision)
   if (!isOnnxPath(path)) throw new UsageError(`--out names the model's file, so ${path} must end in .onnx`)
+  await assertWritable(path)
+  if (existsSync(path) && realpathSync(path) === realpathSync(source))
+    throw new InputError(`${path} is the model that is being converted, and is never replaced\n  Choose another --out.`)
   if (!force && existsSync(path) && !(await isOurs(path, precision))) {
     throw new InputError(`${path} already exists\n  Choose another --out, or pass --force to replace it.`)
   }

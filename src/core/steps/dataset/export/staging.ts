@@ -1,15 +1,18 @@
 // The folder of an export. People correct labels in it, so it is replaced without --force only if it is as we left it.
-import {existsSync} from 'node:fs'
-import {mkdir, mkdtemp, realpath, rename, rm, stat, writeFile} from 'node:fs/promises'
+import {existsSync, rmSync} from 'node:fs'
+import {mkdtemp, readdir, realpath, rm, stat, writeFile} from 'node:fs/promises'
 import {dirname, join} from 'node:path'
 import glob from 'fast-glob'
 import pMap from 'p-map'
+import {onExit} from 'signal-exit'
 import {InputError} from '../../../base/errors.js'
 import {isWithin} from '../../../base/files/paths.js'
 import {readText} from '../../../base/files/text.js'
 import {DERIVED_MARK, listFiles} from '../../../base/files/walk.js'
+import {makeFolder, moveFile} from '../../../base/files/write.js'
 import {shown} from '../../../base/wording.js'
 
+const STAGING = /^\.partial-\w{6}$/
 const HEADING = 'Made by strawberry dataset --to, which may replace these files while they are unchanged.'
 
 /** Each file with a line that changes when it does. */
@@ -47,10 +50,22 @@ export async function assertWritable(folder: string, photos: string[], force: bo
   )
 }
 
+/** For Ctrl-C, which ends the process without `finally`. Copies that are under way may still add files, so it tries again. */
+function removeNow(folder: string, tries = 20): void {
+  try {
+    rmSync(folder, {recursive: true, force: true})
+  } catch {
+    if (tries > 1) removeNow(folder, tries - 1)
+  }
+}
+
 /** Lets `write` fill an empty folder, and moves the result in only once it is whole. Other people's files stay. */
 export async function fillFolder(folder: string, write: (staging: string) => Promise<void>): Promise<void> {
-  await mkdir(folder, {recursive: true})
+  await makeFolder(folder)
+  // An export that was killed outright had no chance to clear up.
+  for (const name of await readdir(folder)) if (STAGING.test(name)) await rm(join(folder, name), {recursive: true})
   const staging = await mkdtemp(join(folder, '.partial-'))
+  const forget = onExit(() => removeNow(staging))
   try {
     await write(staging)
     const {own, foreign} = await contentsOf(folder)
@@ -61,17 +76,18 @@ export async function fillFolder(folder: string, write: (staging: string) => Pro
       while (!existsSync(existing)) existing = dirname(existing)
       if (!isWithin(real, await realpath(existing)))
         throw new InputError(`${shown(existing)} is a link to another folder\n  Choose another --out.`)
-      await mkdir(part, {recursive: true})
+      await makeFolder(part)
     }
     await pMap(own, (file) => rm(join(folder, file)), {concurrency: 16})
     // The mark hides a folder from the dataset around it, so one with a person's own files never gains it.
     if (foreign === undefined || existsSync(join(folder, DERIVED_MARK))) {
       await writeFile(join(staging, DERIVED_MARK), [HEADING, ...files.map(({stamp}) => stamp), ''].join('\n'))
-      await rename(join(staging, DERIVED_MARK), join(folder, DERIVED_MARK))
+      await moveFile(join(staging, DERIVED_MARK), join(folder, DERIVED_MARK))
     }
-    await pMap(files, ({file}) => rename(join(staging, file), join(folder, file)), {concurrency: 16})
+    await pMap(files, ({file}) => moveFile(join(staging, file), join(folder, file)), {concurrency: 16})
   } finally {
     await rm(staging, {recursive: true, force: true})
+    forget()
   }
 }
 

@@ -5,8 +5,8 @@ import {dirname, sep} from 'node:path'
 import {InputError} from '../../../base/errors.js'
 import {isWithin} from '../../../base/files/paths.js'
 import {readText} from '../../../base/files/text.js'
-import {shown, someOf} from '../../../base/wording.js'
-import {isPhotoName} from '../../../media/image/find.js'
+import {counted, shown, someOf} from '../../../base/wording.js'
+import {isPhotoName, otherPictures} from '../../../media/image/find.js'
 import {CONFIG_FILE, isMainConfig, looksLikeConfig, readYoloConfig, type YoloConfig} from '../formats/yolo-config.js'
 import {segmentsOf} from '../naming.js'
 import {STRUCTURED_FILE} from './label-file.js'
@@ -55,10 +55,18 @@ async function filesBeside(photos: string[], root: string): Promise<string[]> {
   return files.flat()
 }
 
+function warnOfOtherPictures(files: string[], {warnings}: Sets): void {
+  const others = otherPictures(files).map(shown)
+  if (others.length === 0) return
+  const pictures = `${counted(others.length, 'picture')}: ${someOf(others)}`
+  warnings.push(`Left out, as in a format that we do not read, ${pictures}. Convert them to JPEG or PNG.`)
+}
+
 async function surveyConfig(config: YoloConfig, root: string, own: string[]): Promise<Survey> {
   const sets = await setsOfConfig(config, own)
   const photos = [...sets.splits.keys()]
   const all = [...new Set([...own, ...(await filesBeside(photos, root))])]
+  warnOfOtherPictures(all, sets)
   const index = new PhotoIndex([...photos, ...all.filter(isPhotoName)])
   return {root, files: all.filter(isLabelName), photos, index, config, closed: true, sets}
 }
@@ -72,6 +80,7 @@ async function surveyFolder(root: string, configFile?: string): Promise<Survey> 
   const around = photos.length === 0 || files.length === 0 ? await filesAround(root) : []
   const index = new PhotoIndex([...photos, ...around.filter(isPhotoName)])
   const sets = await setsOfLists(files, index)
+  warnOfOtherPictures(own, sets)
   if (files.length > 0) return {root, files, photos, index, config, sets}
   const inside = new Set(photos)
   const twins = around.filter((path) => isLabelName(path) && index.twinsOf(path).some((photo) => inside.has(photo)))
