@@ -10,7 +10,7 @@ import {formatOf} from '../core/base/documents/document.js'
 import {csvOf} from '../core/base/files/csv.js'
 import {writeAtomically} from '../core/base/files/write.js'
 import {countFruit} from '../core/steps/count/count.js'
-import {countRows} from '../core/steps/count/rows.js'
+import {countRows, fruitRows} from '../core/steps/count/rows.js'
 
 export default class Count extends StrawberryCommand {
   static override summary = 'Count the fruit that detect found'
@@ -20,6 +20,8 @@ What could not be read is shown as missing, never as no fruit, and the exit code
   static override examples = [
     '<%= config.bin %> detect row.mp4 | <%= config.bin %> count',
     '<%= config.bin %> count found.json --by folder,date --csv --out counts.csv',
+    '<%= config.bin %> count found.json --by folder,date --calibrate hand.csv --report week',
+    '<%= config.bin %> count found.json --each --csv --out fruit.csv',
     "<%= config.bin %> count found.jsonl --by 'row\\d+'",
   ]
   static override strict = false
@@ -27,6 +29,9 @@ What could not be read is shown as missing, never as no fruit, and the exit code
   static override flags = {
     by: Flags.string({description: 'a row for each folder, date, or match of a pattern in the name: folder,date'}),
     confidence: fractionFlag({description: "lowest score that counts as a fruit [default: detect's]"}),
+    calibrate: Flags.string({description: 'a CSV of true counts or weights for some rows, to estimate the others from'}),
+    each: Flags.boolean({description: 'list every fruit, with its time, ripeness, size and position'}),
+    report: Flags.string({description: 'write a page of totals, trends, a map and pictures into this folder'}),
     csv: Flags.boolean({description: 'print the rows as CSV, for a spreadsheet', exclusive: ['json']}),
     ...documentFlags,
   }
@@ -40,7 +45,7 @@ What could not be read is shown as missing, never as no fruit, and the exit code
     const counts = await countFruit(inputs, {...flags, reporter: this.reporter})
 
     if (flags.csv) {
-      const csv = csvOf(countRows(counts))
+      const csv = csvOf(flags.each ? fruitRows(counts) : countRows(counts))
       if (flags.out) await writeAtomically(flags.out, csv)
       await print(csv)
     } else await this.emit(countsDocument, counts, flags, summariseCounts)

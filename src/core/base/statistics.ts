@@ -14,6 +14,14 @@ export function variance(values: readonly number[]): number {
   return sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1)
 }
 
+/** Pearson's r, or 0 if either side does not vary. */
+export function correlation(xs: readonly number[], ys: readonly number[]): number {
+  const [x, y] = [mean(xs), mean(ys)]
+  const covariance = sum(xs.map((_, index) => (xs[index] - x) * (ys[index] - y))) / (xs.length - 1)
+  const scale = Math.sqrt(variance(xs) * variance(ys))
+  return scale > 0 ? covariance / scale : 0
+}
+
 /** The value below which `share` of the values lie. */
 export function quantile(values: readonly number[], share: number): number {
   return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))]

@@ -8,7 +8,7 @@ export type Split = (typeof SPLITS)[number]
 
 const xyzSchema = z.tuple([z.number(), z.number(), z.number()])
 
-const boxSchema = z.object({
+export const boxSchema = z.object({
   class: z.string(),
   xyxy: z
     .tuple([z.number(), z.number(), z.number(), z.number()])

@@ -1,6 +1,7 @@
 // Whether two rows differ by more than the choice of photos, and of seeds, would explain.
 import type {Test} from '../../base/documents/comparison.js'
 import {mean, sum, variance} from '../../base/statistics.js'
+import {twoSidedTail} from '../../base/student.js'
 
 /** One trained model's score, and its score in each bootstrap draw. All models share the draws. */
 export interface Sample {
@@ -15,19 +16,6 @@ interface Noise {
 }
 
 const SIGNIFICANCE = 0.05
-
-/** P(|T| > t) for Student's t. With x = √ν·tan θ its density is proportional to cos^(ν−1) θ, summed here at midpoints. */
-export function twoSidedTail(t: number, degreesOfFreedom: number): number {
-  const steps = 2000
-  // Beyond this it is the normal distribution, and too narrow for the steps.
-  const freedom = Math.min(degreesOfFreedom, 5000)
-  const massFrom = (start: number) => {
-    const step = (Math.PI / 2 - start) / steps
-    const density = (index: number) => Math.cos(start + (index + 0.5) * step) ** (freedom - 1)
-    return step * sum(Array.from({length: steps}, (_, index) => density(index)))
-  }
-  return Math.min(1, massFrom(Math.atan(Math.abs(t) / Math.sqrt(freedom))) / massFrom(0))
-}
 
 /** Welch and Satterthwaite's t-test. */
 function test(difference: number, parts: Noise[]): Test {

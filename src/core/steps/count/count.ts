@@ -1,30 +1,38 @@
 // The count step: from predictions to numbers of fruit.
 
-import {isAbsolute} from 'node:path'
-import type {CountedGroup, Counts} from '../../base/documents/counts.js'
+import {access} from 'node:fs/promises'
+import {basename, dirname, join} from 'node:path'
+import type {CountedFruit, CountedGroup, Counts} from '../../base/documents/counts.js'
 import type {Manifest} from '../../base/documents/manifest.js'
 import {assertWhole} from '../../base/documents/shard.js'
 import {InputError} from '../../base/errors.js'
-import {orderByName} from '../../base/files/order.js'
-import {commonFolder, portableRelative} from '../../base/files/paths.js'
-import {grouped} from '../../base/grouped.js'
+import {commonFolder} from '../../base/files/paths.js'
 import {type Reporter, silent} from '../../base/reporter.js'
-import {counted} from '../../base/wording.js'
-import {type Key, parseKeys} from './keys.js'
+import {checkReportFolder} from '../report/destination.js'
+import {calibrate, estimatesOf, factsOf} from './calibration/calibrate.js'
+import {below, type Row, readable, rowsBy, totalOf} from './groups.js'
+import {keysFor, splitKeys} from './keys.js'
 import {type CountInput, readPieces} from './read.js'
-import {createTally, type Item} from './tally.js'
+import {createTally} from './tally.js'
 
 export interface CountOptions {
   /** What makes a row: `folder`, `date` or a pattern for the name, with commas between. */
   by?: string
   /** The lowest score that counts. */
   confidence?: number
+  /** A CSV file with true figures for some of the rows, from which the others are estimated. */
+  calibrate?: string
+  /** Lists every fruit. */
+  each?: boolean
+  /** A folder for the page. */
+  report?: string
+  /** Replaces a page there that is not an earlier report. */
+  force?: boolean
   reporter?: Reporter
 }
 
 /** A cut-off this low is for scoring a model, and nobody's idea of a fruit. */
 const SCORING_CUT_OFF = 0.01
-const UNKNOWN = 'unknown'
 
 function confidenceFor({predicted}: Manifest, {confidence, reporter = silent}: CountOptions): number {
   if (confidence !== undefined && predicted && confidence < predicted.confidence) {
@@ -63,56 +71,61 @@ async function readItems(inputs: CountInput[], options: CountOptions) {
   return {items, classes: [...classes], root: commonFolder(runs.map(({manifest}) => manifest.root))}
 }
 
-function totalOf(items: Item[], classes: string[], divisor = 1): Record<string, number> {
-  const byClass = grouped(
-    items.flatMap(({fruit}) => fruit),
-    ({box}) => box.class,
+function eachFruit(rows: Row[], root: string, isGrouped: boolean): CountedFruit[] {
+  return rows.flatMap(({key, items}) =>
+    readable(items).flatMap(({fruit, path, taken, gps}) =>
+      fruit.map(({image, box: {id, class: name, score, ripeness, xyxy, diameterMm, xyz}}) => ({
+        // A fruit that is tracked through photos counts in the first, and may have scored highest in another of its folder.
+        path: below(root, {path: image.frame === undefined ? join(dirname(path), basename(image.path)) : path}),
+        ...(isGrouped && {key}),
+        ...{taken: image.taken ?? taken, gps: image.gps ?? gps, frame: image.frame, time: image.time},
+        ...{id, class: name, score, ripeness, xyxy, diameterMm, xyz},
+      })),
+    ),
   )
-  const sum = (name: string) => byClass.get(name)?.length ?? 0
-  return Object.fromEntries(classes.map((name) => [name, Math.round((1000 * sum(name)) / divisor) / 1000]))
-}
-
-const readable = (items: Item[]) => items.filter(({error}) => error === undefined)
-const below = (root: string, {path}: Item) => (isAbsolute(path) ? portableRelative(root, path) : path)
-
-async function groupsOf(items: Item[], keys: Key[], classes: string[], root: string, reporter: Reporter) {
-  const groups = new Map<string, {key: CountedGroup['key']; members: Item[]}>()
-  for (const item of items) {
-    const key: CountedGroup['key'] = {}
-    for (const {name, of} of keys) key[name] = (await of(item, below(root, item), root)) ?? UNKNOWN
-    const label = Object.values(key).join('\0').toLowerCase()
-    const group = groups.get(label) ?? {key, members: []}
-    groups.set(label, group)
-    group.members.push(item)
-  }
-  const unordered = [...groups.values()]
-  for (const {name} of keys) {
-    const lacking = unordered.flatMap(({key, members}) => (key[name] === UNKNOWN ? readable(members) : []))
-    if (lacking.length === 0) continue
-    const example = below(root, lacking[0])
-    reporter.warn(
-      `--by finds no ${name} for ${counted(lacking.length, 'file')}, such as ${example}. The row says "${UNKNOWN}".`,
-    )
-  }
-  return orderByName([...groups.keys()]).map((at): CountedGroup => {
-    const {key, members} = unordered[at]
-    const read = readable(members)
-    const numbers = read.length > 0 && {total: totalOf(read, classes), mean: totalOf(read, classes, read.length)}
-    return {key, photos: read.length, missing: members.length - read.length, ...numbers}
-  })
 }
 
 /** A tracked fruit counts once. What could not be read is `missing`, and never counts as no fruit. */
 export async function countFruit(inputs: CountInput[], options: CountOptions = {}): Promise<Counts> {
-  const keys = parseKeys(options.by ?? '')
+  const {calibrate: table, report, reporter = silent} = options
+  const words = splitKeys(options.by ?? '')
+  if (table !== undefined) await access(table)
+  if (report !== undefined && !options.force) await checkReportFolder(report, 'count')
   const {items, classes, root} = await readItems(inputs, options)
-  const read = readable(items)
-  const images = items.map((item) => ({
+  const keys = keysFor(words, items.map((item) => below(root, item)))
+  const rows = await rowsBy(keys, items, root, reporter)
+  const calibrations = table === undefined ? [] : await calibrate(table, rows, classes, reporter)
+  const estimateOf = (rows: Row[]) => {
+    const estimate = estimatesOf(rows, calibrations)
+    return estimate && {estimate}
+  }
+
+  const isGrouped = keys.length > 0
+  const images = items.map((item, index) => ({
     path: below(root, item),
     ...(item.frames && {frames: item.frames}),
     ...(item.error === undefined ? {total: totalOf([item], classes)} : {error: item.error}),
+    ...(!isGrouped && estimateOf([rows[index]])),
   }))
-  const groups = keys.length > 0 && {groups: await groupsOf(items, keys, classes, root, options.reporter ?? silent)}
-  const missing = items.length - read.length
-  return {format: 'strawberry.counts', version: 1, classes, total: totalOf(read, classes), missing, images, ...groups}
+  const groupOf = (row: Row): CountedGroup => {
+    const read = readable(row.items)
+    const numbers = read.length > 0 && {total: totalOf(read, classes), mean: totalOf(read, classes, read.length)}
+    return {key: row.key, photos: read.length, missing: row.items.length - read.length, ...numbers, ...estimateOf([row])}
+  }
+  if (report !== undefined) {
+    const {writeReport} = await import('./report/report.js')
+    await writeReport(report, {rows, classes, root, calibrations}, reporter)
+  }
+  return {
+    format: 'strawberry.counts',
+    version: 1,
+    classes,
+    total: totalOf(readable(items), classes),
+    missing: items.length - readable(items).length,
+    ...estimateOf(rows),
+    ...(calibrations.length > 0 && {calibration: calibrations.map(factsOf)}),
+    images,
+    ...(isGrouped && {groups: rows.map(groupOf)}),
+    ...(options.each && {fruit: eachFruit(rows, root, isGrouped)}),
+  }
 }

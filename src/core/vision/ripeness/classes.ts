@@ -11,12 +11,21 @@ const FRUIT_WORDS =
 /** More names than this, with no fruit among them, are a general list such as COCO's. */
 const MOST_UNNAMED = 8
 
+const NOT_YET = /\b(un|im|not|non|half|semi|partial(ly)?|nearly|early|mid|over)\b/
+
+const wordsOf = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])|[_\d]/g, ' ').toLowerCase()
+
 /** A box has only its class name to say whether it is fruit. Where no name says so, the few that remain are. */
 export function fruitClasses(classes: readonly string[]): string[] {
-  const words = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])|[_\d]/g, ' ').toLowerCase()
-  const candidates = classes.filter((name) => !NOT_GRADED.test(words(name)))
-  const named = candidates.filter((name) => FRUIT_WORDS.test(words(name)))
+  const candidates = classes.filter((name) => !NOT_GRADED.test(wordsOf(name)))
+  const named = candidates.filter((name) => FRUIT_WORDS.test(wordsOf(name)))
   return named.length > 0 || candidates.length > MOST_UNNAMED ? named : candidates
+}
+
+/** The classes of fruit that is ready to pick, by their names. */
+export function ripeClasses(classes: readonly string[]): string[] {
+  const isReady = (words: string) => /\b(ripe|mature|red)\b/.test(words) && !NOT_YET.test(words)
+  return fruitClasses(classes).filter((name) => isReady(wordsOf(name)))
 }
 
 /** The three stages, then the classes that are not fruit. */

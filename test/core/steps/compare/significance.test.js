@@ -2,7 +2,8 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {seededRandom} from '#core/base/random.js'
 import {mean} from '#core/base/statistics.js'
-import {testDifference, twoSidedTail} from '#core/steps/compare/significance.js'
+import {twoSidedTail} from '#core/base/student.js'
+import {testDifference} from '#core/steps/compare/significance.js'
 import {assertClose} from '../../../support/assert.js'
 
 const PHOTOS = 30
