@@ -44,6 +44,10 @@ function fruitTable(counts: Counts): string {
 }
 
 export function summariseCounts(counts: Counts): string {
-  const parts = [counts.fruit?.length && fruitTable(counts), countTable(counts), counts.calibration && estimateTable(counts)]
+  const parts = [
+    counts.fruit?.length && fruitTable(counts),
+    countTable(counts),
+    counts.calibration && estimateTable(counts),
+  ]
   return parts.filter(Boolean).join('\n\n')
 }

@@ -29,7 +29,9 @@ What could not be read is shown as missing, never as no fruit, and the exit code
   static override flags = {
     by: Flags.string({description: 'a row for each folder, date, or match of a pattern in the name: folder,date'}),
     confidence: fractionFlag({description: "lowest score that counts as a fruit [default: detect's]"}),
-    calibrate: Flags.string({description: 'a CSV of true counts or weights for some rows, to estimate the others from'}),
+    calibrate: Flags.string({
+      description: 'a CSV of true counts or weights for some rows, to estimate the others from',
+    }),
     each: Flags.boolean({description: 'list every fruit, with its time, ripeness, size and position'}),
     report: Flags.string({description: 'write a page of totals, trends, a map and pictures into this folder'}),
     csv: Flags.boolean({description: 'print the rows as CSV, for a spreadsheet', exclusive: ['json']}),

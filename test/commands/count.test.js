@@ -133,6 +133,44 @@ test('--by takes a pattern for the name, commas and all', async () => {
   )
 })
 
+test('--by takes keys with spaces between, as PowerShell passes them', async () => {
+  const keysOf = async (by, found = plots) => Object.values((await count(found, {by})).groups[0].key)
+  assert.equal(await keysOf('folder date'), ['plot8', '2024-06-12'])
+  assert.equal(await keysOf('plot\\d+ row\\d+'), ['plot8', 'row3'])
+  assert.equal(await keysOf('bed \\d+ folder', manifest([photo('a/bed 4.jpg', [])])), ['bed 4', 'a'])
+})
+
+test('--by refuses a key that matches nothing or merges plots, and suggests the right one', async () => {
+  const faultOf = (by, ...paths) =>
+    count(manifest(paths.map((path) => photo(path, []))), {by}).then(
+      () => 'none',
+      ({message}) => message,
+    )
+  const folders = ['plot1/a.jpg', 'plot2/a.jpg', 'plot10/a.jpg']
+  assert.match(await faultOf('plot,date', ...folders), /merge plot1, plot2, plot10 into one row\n.*--by folder/)
+  assert.match(await faultOf('plot\\d', ...folders), /merge plot1, plot10 .*'plot\\d\+'/s)
+  assert.match(await faultOf('row', 'row1.jpg', 'row2.jpg'), /merge row1, row2/)
+  assert.match(await faultOf('bed\\d+', ...folders), /matches no file/)
+  assert.is(await faultOf('folder,date', 'a.jpg'), 'none')
+  assert.is(await faultOf('plot\\d', ...folders.slice(0, 2)), 'none')
+})
+
+test('--each lists a tracked fruit once, where it scored highest', () => {
+  const sighting = (frame) => ({
+    ...photo('a.mp4', [], {frame, time: frame / 10}),
+    boxes: [box('ripe', {id: 7, score: frame === 2 ? 0.95 : 0.9, xyxy: [frame, 0, frame + 8, 6], diameterMm: 30})],
+  })
+  const input = manifest([...[0, 1, 2, 3].map(sighting), photo('b.jpg', ['unripe'], {gps: [60.5, 24]})])
+  const rows = parse(strawberry(['count', '--each', '--csv'], {input}).stdout, {bom: true, columns: true})
+  assert.equal(
+    rows.map((row) => ['file', 'time', 'class', 'x px', 'width px', 'diameter mm', 'latitude'].map((key) => row[key])),
+    [
+      ['a.mp4', '0.2', 'ripe', '6', '8', '30', ''],
+      ['b.jpg', '', 'unripe', '4.5', '9', '', '60.5'],
+    ],
+  )
+})
+
 test('names that look like formulas or markup stay text in the CSV', () => {
   const classes = ['=1+1', '<script>', '__proto__']
   const input = manifest([photo('=1+1.jpg', classes), photo('@a,"ä".jpg', ['=1+1'])], {classes})

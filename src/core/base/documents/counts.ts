@@ -27,14 +27,17 @@ const calibrationSchema = z.object({
   intercept: z.number(),
   known: z.int().describe('The rows that it was fitted on'),
   correlation: z.number(),
-  error: z.number().describe('The absolute errors when each known row is left out in turn, as a share of their figures'),
+  error: z
+    .number()
+    .describe('The absolute errors when each known row is left out in turn, as a share of their figures'),
 })
 
 const fruitSchema = z.object({
   path: z.string().describe('The photo or video in which it scored highest'),
   key: z.record(z.string(), z.string()).optional().describe('Its row of --by'),
   ...imageSchema.pick({taken: true, gps: true, frame: true, time: true}).shape,
-  ...boxSchema.pick({id: true, class: true, score: true, ripeness: true, xyxy: true, diameterMm: true, xyz: true}).shape,
+  ...boxSchema.pick({id: true, class: true, score: true, ripeness: true, xyxy: true, diameterMm: true, xyz: true})
+    .shape,
 })
 
 const itemSchema = z.object({

@@ -92,7 +92,10 @@ export async function countFruit(inputs: CountInput[], options: CountOptions = {
   if (table !== undefined) await access(table)
   if (report !== undefined && !options.force) await checkReportFolder(report, 'count')
   const {items, classes, root} = await readItems(inputs, options)
-  const keys = keysFor(words, items.map((item) => below(root, item)))
+  const keys = keysFor(
+    words,
+    items.map((item) => below(root, item)),
+  )
   const rows = await rowsBy(keys, items, root, reporter)
   const calibrations = table === undefined ? [] : await calibrate(table, rows, classes, reporter)
   const estimateOf = (rows: Row[]) => {
@@ -110,7 +113,13 @@ export async function countFruit(inputs: CountInput[], options: CountOptions = {
   const groupOf = (row: Row): CountedGroup => {
     const read = readable(row.items)
     const numbers = read.length > 0 && {total: totalOf(read, classes), mean: totalOf(read, classes, read.length)}
-    return {key: row.key, photos: read.length, missing: row.items.length - read.length, ...numbers, ...estimateOf([row])}
+    return {
+      key: row.key,
+      photos: read.length,
+      missing: row.items.length - read.length,
+      ...numbers,
+      ...estimateOf([row]),
+    }
   }
   if (report !== undefined) {
     const {writeReport} = await import('./report/report.js')

@@ -18,6 +18,8 @@ export const UNKNOWN = 'unknown'
 export const readable = (items: Item[]) => items.filter(({error}) => error === undefined)
 export const isComplete = ({items}: Row) => items.every(({error}) => error === undefined)
 export const nameOf = ({key}: Row) => Object.values(key).join(' ')
+/** Empty unless --by names plots. */
+export const plotOf = ({key: {date, file, ...key}}: Row) => Object.values(key).join(' ')
 export const below = (root: string, {path}: {path: string}) => (isAbsolute(path) ? portableRelative(root, path) : path)
 
 /** The fruit of each class, divided by `divisor`. */

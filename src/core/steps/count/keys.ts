@@ -1,5 +1,8 @@
 // --by: what puts a photo or a video into its row.
 import {basename, posix} from 'node:path'
+import {InputError} from '../../base/errors.js'
+import {grouped} from '../../base/grouped.js'
+import {someOf} from '../../base/wording.js'
 import {readCapture} from '../../media/image/exif.js'
 import {keyFunction} from '../split/group-by.js'
 import type {Item} from './tally.js'
@@ -74,7 +77,10 @@ function checkPattern(pattern: string, paths: string[]): void {
     const numbers = [...new Set(members.flatMap((path) => numberOf(path)?.toLowerCase() ?? []))]
     const ways = [folders.length > 1 && 'folder', numbers.length > 1 && `'${numbered}'`].filter(Boolean)
     if (ways.length === 0) continue
-    throw refuse(`would merge ${someOf(folders.length > 1 ? folders : numbers)} into one row`, `--by ${ways.join(' or ')}`)
+    throw refuse(
+      `would merge ${someOf(folders.length > 1 ? folders : numbers)} into one row`,
+      `--by ${ways.join(' or ')}`,
+    )
   }
 }
 

@@ -13,7 +13,12 @@ export function countRows({classes, images, groups, calibration = []}: Counts): 
   if (!groups) {
     return [
       ['file', ...classes, ...estimated, 'error'],
-      ...images.map(({path, total, estimate, error}) => [path, ...numbers(total), ...estimates(estimate), error?.split('\n')[0]]),
+      ...images.map(({path, total, estimate, error}) => [
+        path,
+        ...numbers(total),
+        ...estimates(estimate),
+        error?.split('\n')[0],
+      ]),
     ]
   }
   const means = classes.map((name) => `${name} per photo`)

@@ -3,7 +3,7 @@ import type {Counts, Estimates} from '../../base/documents/counts.js'
 
 /** Three digits, or the whole number: more would claim a precision that no estimate has. */
 export const figure = (value: number) =>
-  value.toLocaleString('en', {maximumFractionDigits: value >= 100 ? 0 : value >= 10 ? 1 : 2})
+  value.toLocaleString('en', value >= 100 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: 3})
 
 /** Fruit is counted whole. */
 export function estimateText({value, low, high, known}: Estimates[string], isCount: boolean) {

@@ -13,6 +13,8 @@ export const STROKES = [
   {stroke: '#009e73', strokeDasharray: '14 4'},
 ]
 
+export type Stroke = (typeof STROKES)[number]
+
 export interface Series {
   name: string
   points: [number, number][]
@@ -35,6 +37,10 @@ export function legend(entries: {name: string; sample: Markup}[]): Markup {
   return html`<ul class="legend">${entries.map(item)}</ul>`
 }
 
+export function strokeSample({stroke, strokeDasharray}: Stroke): Markup {
+  return html`<path d="M1 6H29" stroke="${stroke}" stroke-width="2" stroke-linecap="round" stroke-dasharray="${strokeDasharray}"/>`
+}
+
 /** Draws as many of the series as can be told apart. */
 export function lineChart(description: string, series: Series[], {marks = [], ...options}: Plot.PlotOptions): Markup {
   const shown = series.slice(0, STROKES.length).map((each, index) => ({...each, style: STROKES[index]}))
@@ -42,10 +48,7 @@ export function lineChart(description: string, series: Series[], {marks = [], ..
     Plot.line(points, {...style, strokeWidth: 2}),
     marked || points.length === 1 ? Plot.dot(points, {fill: style.stroke}) : null,
   ])
-  const entries = shown.map(({name, style: {stroke, strokeDasharray}}) => ({
-    name,
-    sample: html`<path d="M1 6H29" stroke="${stroke}" stroke-width="2" stroke-linecap="round" stroke-dasharray="${strokeDasharray}"/>`,
-  }))
+  const entries = shown.map(({name, style}) => ({name, sample: strokeSample(style)}))
   return html`${chart(description, {grid: true, ...options, marks: [...marks, ...lines]})}${legend(entries)}`
 }
 

@@ -5,7 +5,7 @@ import type {Reporter} from '../../../base/reporter.js'
 import {mean, sum} from '../../../base/statistics.js'
 import {counted, someOf} from '../../../base/wording.js'
 import {fruitClasses, ripeClasses} from '../../../vision/ripeness/classes.js'
-import {isComplete, nameOf, type Row} from '../groups.js'
+import {isComplete, nameOf, plotOf, type Row} from '../groups.js'
 import {type Estimator, fitEstimator} from './estimator.js'
 import {folded} from './sheet.js'
 import {type Column, readTable} from './table.js'
@@ -25,11 +25,8 @@ export interface Calibration extends Column, Measure {
 }
 
 const LEAST_ROWS = 3
-/** Below this, counts explain less than a quarter of the figures' variance. */
-const LEAST_CORRELATION = 0.5
-/** Rows that are all alike show no correlation, yet their ratio may be steady to within this share. */
-const STEADY = 0.15
-const WEIGHT = /(^|[^a-z])(kgs?|kilo\w*|g|gram\w*|lbs?|pounds?|oz|t|ton\w*|weight|mass|yield|pick\w*|harvest\w*)([^a-z]|$)/
+const WEIGHT =
+  /(^|[^a-z])(kgs?|kilo\w*|g|gram\w*|lbs?|pounds?|oz|t|ton\w*|weight|mass|yield|pick\w*|harvest\w*)([^a-z]|$)/
 
 /** By size, the mean fruit counts as 1, and a fruit without a diameter as the mean of its row's. */
 function measureOf(rows: Row[], classes: string[], bySize: boolean): Measure[] {
@@ -44,7 +41,10 @@ function measureOf(rows: Row[], classes: string[], bySize: boolean): Measure[] {
 /** What the column may follow, the likeliest first. */
 function measuresFor(name: string, rows: Row[], classes: string[]): Measure[] {
   if (classes.includes(name)) return measureOf(rows, [name], false)
-  const wordsOf = (text: string) => ` ${folded(text).replace(/[^\p{L}\d]+/gu, ' ').trim()} `
+  const wordsOf = (text: string) =>
+    ` ${folded(text)
+      .replace(/[^\p{L}\d]+/gu, ' ')
+      .trim()} `
   const [named] = classes.filter((each) => wordsOf(name).includes(wordsOf(each))).sort((a, b) => b.length - a.length)
   const isWeight = WEIGHT.test(folded(name))
   const [ripe, all] = [ripeClasses(classes), fruitClasses(classes)]
@@ -64,17 +64,24 @@ function calibrateColumn(column: Column, rows: Row[], classes: string[], path: s
     )
   }
   const fits = measuresFor(name, rows, classes).flatMap((measure) => {
-    const pairs = known.map((row) => ({x: measure.counts.get(row) ?? 0, y: figures.get(row) ?? 0}))
+    const pairs = known.map((row) => ({
+      x: measure.counts.get(row) ?? 0,
+      y: figures.get(row) ?? 0,
+      plot: plotOf(row) || row,
+    }))
     const isUsable = pairs.filter(({x}) => x > 0).length > 1 && pairs.some(({y}) => y > 0)
     return isUsable ? {...column, ...measure, known, estimator: fitEstimator(pairs)} : []
   })
   if (fits.length === 0) {
-    throw refuse('cannot be scaled, as its rows hold next to no such fruit', 'Add rows that have some, or remove the column.')
+    throw refuse(
+      'cannot be scaled, as its rows hold next to no such fruit',
+      'Add rows that have some, or remove the column.',
+    )
   }
   // Among a few rows, another measure is often a little better by chance.
   const chosen = fits.reduce((best, fit) => (fit.estimator.error < best.estimator.error / 2 ? fit : best))
-  const {correlation, error} = chosen.estimator
-  if (correlation >= LEAST_CORRELATION || error < STEADY) return chosen
+  const {correlation, follows} = chosen.estimator
+  if (follows) return chosen
   throw refuse(
     `does not follow the counts of ${chosen.classes.join(' and ')}: their correlation over ${known.length} rows is ${correlation.toFixed(2)}`,
     'Check that each figure is on the right line, add rows with much and with little fruit, or remove the column.',
@@ -85,7 +92,9 @@ function warnOfExtrapolation({name, counts, known, figures}: Calibration, report
   const most = known.reduce((most, row) => Math.max(most, counts.get(row) ?? 0), 0)
   const beyond = [...counts].filter(([row, count]) => count > 3 * most && !figures.has(row)).map(([row]) => nameOf(row))
   if (beyond.length === 0) return
-  reporter.warn(`"${name}" is less sure than it looks for ${someOf(beyond)}, with over three times the fruit of any known row.`)
+  reporter.warn(
+    `"${name}" is less sure than it looks for ${someOf(beyond)}, with over three times the fruit of any known row.`,
+  )
 }
 
 export async function calibrate(path: string, rows: Row[], classes: string[], reporter: Reporter) {
@@ -106,16 +115,26 @@ const rounded = (value: number) => Number(value.toFixed(3))
 export function estimatesOf(rows: Row[], calibrations: Calibration[]): Estimates | undefined {
   const entries = calibrations.flatMap(({name, figures, counts, estimator}) => {
     const known = rows.flatMap((row) => figures.get(row) ?? [])
-    const unknown = rows.flatMap((row) => (figures.has(row) ? [] : (counts.get(row) ?? [])))
+    const unknown = rows.flatMap((row) =>
+      counts.has(row) && !figures.has(row) ? {x: counts.get(row) ?? 0, plot: plotOf(row) || row} : [],
+    )
     if (known.length + unknown.length === 0) return []
     const predicted = estimator.predict(unknown)
-    const [value, low, high] = [predicted.value, predicted.low, predicted.high].map((part) => rounded(sum(known) + part))
+    const [value, low, high] = [predicted.value, predicted.low, predicted.high].map((part) =>
+      rounded(sum(known) + part),
+    )
     return [[name, {value, low, high, ...(unknown.length === 0 && {known: true})}] as const]
   })
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
-export function factsOf({name, classes, bySize, known, estimator}: Calibration): NonNullable<Counts['calibration']>[number] {
+export function factsOf({
+  name,
+  classes,
+  bySize,
+  known,
+  estimator,
+}: Calibration): NonNullable<Counts['calibration']>[number] {
   const {kind, slope, intercept, correlation, error} = estimator
   const fit = {slope, intercept, correlation: rounded(correlation), error: rounded(error)}
   return {column: name, classes, bySize, estimator: kind, known: known.length, ...fit}

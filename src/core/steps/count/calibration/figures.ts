@@ -38,9 +38,13 @@ export function figuresOf(cells: Cell[], {isCount, hasCommas}: {isCount: boolean
   const marks = [0, 1].filter((mark) => filled.every(({values}) => Number.isFinite(values[mark])))
   const read = ({where, text}: Cell) => {
     const {values} = readingsOf(text)
-    const [first, second = first] = (marks.length > 0 ? marks.map((mark) => values[mark]) : values).filter(Number.isFinite)
+    const [first, second = first] = (marks.length > 0 ? marks.map((mark) => values[mark]) : values).filter(
+      Number.isFinite,
+    )
     if (first === undefined) {
-      throw new InputError(`${where}: "${text}" is not a number of 0 or more\n  Leave the cell empty if it is not known.`)
+      throw new InputError(
+        `${where}: "${text}" is not a number of 0 or more\n  Leave the cell empty if it is not known.`,
+      )
     }
     if (first === second || (hasCommas && !text.includes(','))) return first
     if (isCount) return Math.max(first, second)

@@ -29,7 +29,10 @@ function dateIn(text: string, order: number[]): string | undefined {
 
 /** Each is a form in which two spellings of one name agree, from the strictest to the loosest. */
 function formsFor(order: number[]): ((text: string) => string | undefined)[] {
-  const asPath = (text: string) => folded(text).replaceAll('\\', '/').replace(/^\.\/|\/$/g, '')
+  const asPath = (text: string) =>
+    folded(text)
+      .replaceAll('\\', '/')
+      .replace(/^\.\/|\/$/g, '')
   const asNumber = (text: string) => (/^\d+(\.\d+)?$/.test(text) ? String(Number(text)) : undefined)
   return [(text) => text, asPath, asNumber, (text) => dateIn(folded(text), order)]
 }

@@ -30,7 +30,8 @@ function rowsOf(text: string, delimiter: string, path: string): Sheet['rows'] {
 export async function readSheet(path: string, keys: string[]): Promise<Sheet> {
   const text = await readText(path)
   if (text.includes('\0')) throw new InputError(`${path} is not a text file\n  Save the sheet as "CSV UTF-8".`)
-  const isHeader = (cells: string[]) => cells.length > keys.length && keys.every((key) => cells.map(folded).includes(key))
+  const isHeader = (cells: string[]) =>
+    cells.length > keys.length && keys.every((key) => cells.map(folded).includes(key))
   let fault: unknown
   for (const delimiter of [',', ';', '\t', '|']) {
     try {

@@ -29,9 +29,12 @@ function rowsNamed(lines: Sheet['rows'], headers: string[], rows: Row[]): Row[] 
   return lines.map(({where}, line) => {
     const key = names.map((column) => column[line])
     const row = byKey.get(key.join('\0'))
-    if (!row) throw new InputError(`${where}: the counts have no row for ${key.join(', ')}\n  Correct the line, or remove it.`)
+    if (!row)
+      throw new InputError(`${where}: the counts have no row for ${key.join(', ')}\n  Correct the line, or remove it.`)
     if (seen.has(row)) {
-      throw new InputError(`${where}: ${key.join(', ')} is also at ${seen.get(row)}\n  Give each row's figures on one line.`)
+      throw new InputError(
+        `${where}: ${key.join(', ')} is also at ${seen.get(row)}\n  Give each row's figures on one line.`,
+      )
     }
     seen.set(row, where)
     return row
@@ -40,14 +43,14 @@ function rowsNamed(lines: Sheet['rows'], headers: string[], rows: Row[]): Row[] 
 
 /** In a filled-in copy of `count --csv`, a class's cells hold the camera's count unless they were cleared. */
 function isCamerasOwn({name, figures}: Column, rows: Row[], isCopy: boolean, path: string): boolean {
-    const unchanged = [...figures].filter(([{items}, figure]) => figure === totalOf(items, [name])[name]).length
-    if (unchanged === figures.size) return true
-    const isFull = rows.filter(isComplete).every((row) => figures.has(row))
-    if (!isFull || unchanged <= (isCopy ? 0 : figures.size / 2)) return false
-    throw new InputError(
-      `${path}: "${name}" is filled in every row, and in ${unchanged} of them it is the camera's own count
+  const unchanged = [...figures].filter(([{items}, figure]) => figure === totalOf(items, [name])[name]).length
+  if (unchanged === figures.size) return true
+  const isFull = rows.filter(isComplete).every((row) => figures.has(row))
+  if (!isFull || unchanged <= (isCopy ? 0 : figures.size / 2)) return false
+  throw new InputError(
+    `${path}: "${name}" is filled in every row, and in ${unchanged} of them it is the camera's own count
   Clear the cells of the rows that you did not count, or delete those lines.`,
-    )
+  )
 }
 
 export async function readTable(path: string, rows: Row[], classes: string[], reporter: Reporter): Promise<Column[]> {
@@ -61,14 +64,17 @@ export async function readTable(path: string, rows: Row[], classes: string[], re
   })
   const overfull = lines.find(({cells}) => cells.some((cell, at) => at >= headers.length && cell))
   if (overfull) {
-    throw new InputError(`${overfull.where}: there are more cells than headers\n  Put quotes around a cell with a comma.`)
+    throw new InputError(
+      `${overfull.where}: there are more cells than headers\n  Put quotes around a cell with a comma.`,
+    )
   }
   const named = rowsNamed(lines, headers, rows)
 
   const columns = headers.flatMap((header, at): Column[] => {
     const cells = cellsOf(lines, at)
     const filled = cells.filter(({text}) => !isBlank(text))
-    const className = classes.find((name) => name === sheet.headers[at]) ?? classes.find((name) => folded(name) === header)
+    const className =
+      classes.find((name) => name === sheet.headers[at]) ?? classes.find((name) => folded(name) === header)
     if (!header || keys.includes(header) || filled.length === 0 || (!className && OUR_OWN.test(header))) return []
     const name = className ?? sheet.headers[at]
     if (!className && 2 * filled.filter(({text}) => isFigure(text)).length < filled.length) {
@@ -77,7 +83,9 @@ export async function readTable(path: string, rows: Row[], classes: string[], re
     }
     if (headers.indexOf(header) < at) throw new InputError(`${path} has two columns "${name}"\n  Rename or remove one.`)
     const values = figuresOf(cells, {isCount: Boolean(className), hasCommas: sheet.hasCommas})
-    return [{name, figures: new Map(values.flatMap((value, line) => (value === undefined ? [] : [[named[line], value]])))}]
+    return [
+      {name, figures: new Map(values.flatMap((value, line) => (value === undefined ? [] : [[named[line], value]])))},
+    ]
   })
   const isCopy = headers.some((header) => OUR_OWN.test(header))
   const own = columns.filter((column) => classes.includes(column.name) && isCamerasOwn(column, rows, isCopy, path))
