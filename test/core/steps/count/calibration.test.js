@@ -51,7 +51,12 @@ test('figures on a line that misses the origin are estimated by regression', () 
 })
 
 test('the intervals hold the truth 92 to 98% of the time, also when plots recur on several dates', () => {
-  for (const [dates, known] of [[1, 5], [1, 10], [1, 30], [2, 10]]) {
+  for (const [dates, known] of [
+    [1, 5],
+    [1, 10],
+    [1, 30],
+    [2, 10],
+  ]) {
     const random = seededRandom('test', known)
     const farms = Array.from({length: 500}, () => simulateFarm(random, {plots: 40, dates, fruit: 50}))
     const {total, single} = coverageOf(farms, ({plot}) => plot < known)
@@ -92,7 +97,7 @@ test('what cannot be trusted is refused, with its line and the reason', async ()
     'folder,ripe\n01,80\n02,15\n03,60\n04,20': /does not follow the counts of ripe/,
     'folder,ripe\n01,20\n07,40\n03,60': /hand.csv:3: the counts have no folder "07"/,
     'folder,ripe\n01,20\n02,40\n01,60': /hand.csv:4: 01 is also at .*:2/,
-    'folder,ripe\n01,20\n02,4O\n03,6-0': /:4: "6-0" is not a number/,
+    'folder,ripe\n01,20\n02,4O\n03,60': /:3: "4O" is not a number/,
     'folder;kg\n01;1.250\n02;2.500\n03;3.750': /:2: "1.250" could be 1.25 or 1250/,
     'folder,kg\n01,1,5\n02,3\n03,4': /:2: there are more cells than headers/,
     'folder,kg\n01,900 g\n02,2 kg\n03,3 kg': /another unit/,

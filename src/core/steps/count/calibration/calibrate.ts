@@ -1,13 +1,13 @@
 // --calibrate: estimates for every row, from the true figures of a few.
 import type {Counts, Estimates} from '../../../base/documents/counts.js'
 import {InputError} from '../../../base/errors.js'
+import {folded} from '../../../base/files/sheet.js'
 import type {Reporter} from '../../../base/reporter.js'
 import {mean, sum} from '../../../base/statistics.js'
 import {counted, someOf} from '../../../base/wording.js'
 import {fruitClasses, ripeClasses} from '../../../vision/ripeness/classes.js'
 import {isComplete, nameOf, plotOf, type Row} from '../groups.js'
 import {type Estimator, fitEstimator} from './estimator.js'
-import {folded} from './sheet.js'
 import {type Column, readTable} from './table.js'
 
 /** What a column is estimated from. */
@@ -79,7 +79,7 @@ function calibrateColumn(column: Column, rows: Row[], classes: string[], path: s
     )
   }
   // Among a few rows, another measure is often a little better by chance.
-  const chosen = fits.reduce((best, fit) => (fit.estimator.error < best.estimator.error / 2 ? fit : best))
+  const chosen = fits.reduce((best, fit) => (fit.estimator.error + 0.01 < best.estimator.error / 2 ? fit : best))
   const {correlation, follows} = chosen.estimator
   if (follows) return chosen
   throw refuse(

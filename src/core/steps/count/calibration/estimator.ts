@@ -108,7 +108,9 @@ function fit(kind: Estimator['kind'], pairs: Pair[]): Estimator & {hasIntercept:
   // Kish's effective number of rows: a plot that is known on several dates tells less than as many plots would.
   const effective = Math.max(2, pairs.length ** 2 / varianceOf(pairs.map(({plot}) => ({plot, deviation: 1}))))
   const sigma = Math.sqrt((meanSquare(standardised) * (1 - 1 / pairs.length)) / (1 - 1 / effective))
-  const t = criticalValue(Math.max(1, new Set(pairs.map(({plot}) => plot)).size - (kind === 'ratio' ? 1 : 2)))
+  // Where there is a choice of estimator, the intercept and the choice each cost a degree of freedom.
+  const spent = pairs.length < LEAST_FOR_REGRESSION ? 1 : 3
+  const t = criticalValue(Math.max(1, new Set(pairs.map(({plot}) => plot)).size - spent))
   const fitTerms = (rows: number, total: number) =>
     pairs.map(({x, plot}) => ({plot, deviation: -weight(x, rows, total) * sigma * scatter(x)}))
 

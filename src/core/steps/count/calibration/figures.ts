@@ -7,7 +7,7 @@ export interface Cell {
 }
 
 const BLANK = /^([-–—?.]*|#?n\/?a|nan|null|none)$/i
-const NUMBER = /^'?\+?([\d.,][\d.,\s'’]*(?:e[+-]?\d+)?)\s*(\p{L}*)\.?$/iu
+const NUMBER = /^'?\+?([\d.,][\d.,\s'’]*(?:e[+-]?\d+)?)\s*(k?g|lbs?|oz|t|pcs)?\.?$/i
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?(e[+-]?\d+)?$/i
 
 export const isBlank = (text: string) => BLANK.test(text)

@@ -1,9 +1,9 @@
 // Which row of the counts a line of the table names. A spreadsheet rewrites what it takes for a date or a number.
 import {InputError} from '../../../base/errors.js'
+import {folded} from '../../../base/files/sheet.js'
 import {grouped} from '../../../base/grouped.js'
 import {someOf} from '../../../base/wording.js'
 import type {Cell} from './figures.js'
-import {folded} from './sheet.js'
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
 /** The day that spreadsheets count from. */

@@ -1,10 +1,11 @@
 // The user's table of true figures, joined to the rows of the counts.
 import {InputError} from '../../../base/errors.js'
+import {folded, parseSheet, type Sheet} from '../../../base/files/sheet.js'
+import {readText} from '../../../base/files/text.js'
 import type {Reporter} from '../../../base/reporter.js'
 import {isComplete, type Row, totalOf} from '../groups.js'
 import {figuresOf, isBlank, isFigure} from './figures.js'
 import {matchNames} from './matching.js'
-import {folded, readSheet, type Sheet} from './sheet.js'
 
 export interface Column {
   /** The class that it counts, or else its header. */
@@ -18,6 +19,16 @@ const SUMMARY = /^((grand )?totals?|sum|mean|average):?$/
 
 const cellsOf = (lines: Sheet['rows'], column: number) =>
   lines.map(({where, cells}) => ({where, text: cells[column] ?? ''}))
+
+async function readSheet(path: string, keys: string[]): Promise<Sheet> {
+  const isHeader = (cells: string[]) => cells.length > keys.length && keys.every((key) => cells.includes(key))
+  const sheet = parseSheet(await readText(path), path, isHeader)
+  if (sheet) return sheet
+  throw new InputError(
+    `${path} has no line of headers with "${keys.join('" and "')}" and a column of true figures, such as ${keys},ripe,kg
+  The rows are named as \`count --csv\` names them${keys[0] === 'file' ? ': by file, unless you pass --by' : ' with the same --by'}.`,
+  )
+}
 
 function rowsNamed(lines: Sheet['rows'], headers: string[], rows: Row[]): Row[] {
   const names = Object.keys(rows[0].key).map((key) => {
@@ -60,7 +71,7 @@ export async function readTable(path: string, rows: Row[], classes: string[], re
   const [plots, plotAt] = [new Set(rows.map(({key}) => folded(key[keys[0]]))), headers.indexOf(keys[0])]
   const lines = sheet.rows.filter(({cells}) => {
     const isSummary = !plots.has(folded(cells[plotAt] ?? '')) && cells.some((cell) => SUMMARY.test(folded(cell)))
-    return !isSummary && cells.some((cell, at) => !keys.includes(headers[at]) && /\d/.test(cell))
+    return !isSummary && cells.some((cell, at) => !keys.includes(headers[at]) && !isBlank(cell))
   })
   const overfull = lines.find(({cells}) => cells.some((cell, at) => at >= headers.length && cell))
   if (overfull) {
