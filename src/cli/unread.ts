@@ -16,3 +16,9 @@ export function unreadMessage({images}: {images: Pick<ImageEntry, 'path' | 'erro
     ...rest,
   ].join('\n  ')
 }
+
+/** A full disk fails every picture alike, so only the first is shown. Undefined if none failed. */
+export function undrawnMessage([first, ...others]: string[]): string | undefined {
+  const more = others.length > 0 ? `, and nor can ${others.length} more` : ''
+  return first && `${first}${more}\n  The predictions are complete.`
+}

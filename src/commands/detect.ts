@@ -6,7 +6,7 @@ import {defaultModel, inputsFrom, modelInput, sourceInput} from '../cli/input.js
 import {interruption} from '../cli/interruption.js'
 import {printLines} from '../cli/lines.js'
 import {summarisePredictions} from '../cli/predictions-summary.js'
-import {unreadMessage} from '../cli/unread.js'
+import {undrawnMessage, unreadMessage} from '../cli/unread.js'
 import {isUnchangedResult, withDigest} from '../core/base/documents/digest.js'
 import {manifestDocument} from '../core/base/documents/manifest.js'
 import {UsageError} from '../core/base/errors.js'
@@ -75,9 +75,11 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
     const {detectPhotos, streamDetections} = await import('../core/steps/detect/detect.js')
-    const signal = raw || liveInput(inputs) ? interruption(reporter) : undefined
+    const signal = raw || liveInput(inputs) ? interruption(reporter, 'Stopping after this frame.') : undefined
+    const undrawn: string[] = []
+    const output = {draw, force, reporter, onDrawingFault: (message: string) => void undrawn.push(message)}
     const wanted = {classes, stages, outlines, points, depth, intrinsics, depthScale: flags['depth-scale']}
-    const options = {...detectOptions(flags), ...wanted, split, track, draw, raw, shard, force, signal, reporter}
+    const options = {...detectOptions(flags), ...wanted, ...output, split, track, raw, shard, signal}
     const finding = flags.jsonl
       ? streamDetections(inputs, model, options).then(printLines)
       : detectPhotos(inputs, model, options)
@@ -88,6 +90,7 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
       await this.emit(manifestDocument, flags.out ? withDigest(found, 'detect') : found, flags, summarisePredictions)
     reporter.close()
     const unread = unreadMessage('format' in found ? found : {images: found})
-    if (unread) this.fail(unread, 1)
+    const faults = [unread, undrawnMessage(undrawn)].filter(Boolean)
+    if (faults.length > 0) this.fail(faults.join('\n'), 1)
   }
 }

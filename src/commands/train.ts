@@ -41,7 +41,12 @@ export default class Train extends StrawberryCommand {
     const source = resume ?? (await sourceInput(args.source, this.reporter))
 
     const {resumeTraining, train} = await import('../core/steps/train/train.js')
-    const shared = {device, threads, reporter: this.reporter, signal: interruption(this.reporter)}
+    const shared = {
+      device,
+      threads,
+      reporter: this.reporter,
+      signal: interruption(this.reporter, 'Saving after this step.'),
+    }
     const options = {...planOptions({...rest, json}), out: flags.out, force: flags.force, ...shared}
     const model = await (resume ? resumeTraining(resume, shared) : train(source, options))
     await this.emit(modelDocument, model, {json}, modelSummary)

@@ -1,6 +1,6 @@
 import {spawn, spawnSync} from 'node:child_process'
 import {once} from 'node:events'
-import {readdirSync, readFileSync, writeFileSync} from 'node:fs'
+import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {createInterface} from 'node:readline'
 import {test} from 'uvu'
@@ -58,6 +58,17 @@ videoTest('--draw never replaces the video itself', async () => {
     1,
     /one of the videos/,
   )
+})
+
+videoTest('a picture or a video that cannot be drawn costs no prediction', async () => {
+  const cwd = scratchFolder()
+  for (const folder of ['in/a', 'in/b', 'seen']) mkdirSync(join(cwd, folder), {recursive: true})
+  await colourPhoto().toFile(join(cwd, 'in/a/1.png'))
+  await colourVideo(join(cwd, 'in/b/2.mp4'), 3)
+  for (const name of ['a', 'b']) writeFileSync(join(cwd, 'seen', name), 'in the way of a folder')
+  const {status, stdout, stderr} = strawberry(['detect', 'in', '--model', model, '--draw', 'seen'], {cwd})
+  assert.equal([status, JSON.parse(stdout).images.map(({boxes}) => boxes.length)], [1, [2, 2, 2, 2]])
+  assert.match(stderr, /1\.jpg cannot be drawn: .*nor can 1 more/)
 })
 
 videoTest('later steps read --jsonl, and notice when it was cut short', async () => {

@@ -1,11 +1,12 @@
 // Frames from ffmpeg: upright, in sRGB, and no larger than they are needed.
 import {InputError} from '../../base/errors.js'
-import type {Size} from '../../base/geometry/box.js'
 import type {Pixels} from '../image/photo.js'
 import {pieceReader} from './bytes.js'
+import {srgbConverter} from './colour.js'
+import {damageOf} from './damage.js'
 import {ffmpegBuild, start} from './ffmpeg.js'
 import type {Frame} from './frame.js'
-import {LOG_OPTIONS, readLog, STAMP_FILTERS} from './log.js'
+import {LOG_OPTIONS, readLog, STAMP_FILTERS, type Stamp} from './log.js'
 import type {VideoFacts} from './probe.js'
 
 export interface Decoding extends VideoFacts {
@@ -17,33 +18,18 @@ export interface Decoding extends VideoFacts {
   longSide: number
   /** A camera, which ends only if something is wrong. */
   isEndless?: boolean
+  /** For a stream, the seconds of silence after which `input` makes ffmpeg give up. */
+  patience?: number
   threads?: number
 }
 
-/** From PQ or HLG. Paper is white at 203 cd/m² (ITU-R BT.2408), and only the highlights are compressed. */
-const TONE_MAPPING = [
-  'zscale=t=linear:npl=203',
-  'format=gbrpf32le',
-  'zscale=p=bt709',
-  'tonemap=mobius:param=0.7:desat=0',
-  'zscale=t=bt709',
-  'format=gbrp',
-]
 /** By default ffmpeg gives two neighbouring pixels one colour, and the network then misses about one fruit in 25. */
 const SCALING = 'bilinear+full_chroma_int+accurate_rnd'
-/** A file with faults that ends this many seconds before its stated end was cut short. */
-const SHORTFALL = 0.5
 
-function toSrgb({isHdr, wideGamut}: Decoding, hasZimg: boolean): string[] {
-  if (isHdr) return ['format=yuv444p10le', ...TONE_MAPPING]
-  return wideGamut && hasZimg ? ['format=gbrp', `zscale=tin=bt709:t=bt709:pin=${wideGamut}:p=bt709`, 'format=gbrp'] : []
-}
-
-function filtersFor(decoding: Decoding, hasZimg: boolean): string {
-  const {longSide, isInterlaced} = decoding
+function filtersFor({longSide, isInterlaced}: Decoding): string {
   const long = `min(${longSide},max(iw,ih))`
   const scale = `scale=w='max(1,round(${long}*min(1,dar)))':h='max(1,round(${long}/max(1,dar)))':flags=${SCALING}`
-  return [...STAMP_FILTERS, ...(isInterlaced ? ['yadif'] : []), scale, ...toSrgb(decoding, hasZimg)].join(',')
+  return [...STAMP_FILTERS, ...(isInterlaced ? ['yadif'] : []), scale].join(',')
 }
 
 /** Each is a PPM file: "P6\n640 360\n255\n", then the pixels. */
@@ -67,38 +53,46 @@ export async function* decodeFrames(
   decoding: Decoding,
   signal?: AbortSignal,
 ): AsyncGenerator<Frame & {isLive: boolean}> {
-  const {name, input, isHdr, isEndless, threads} = decoding
-  const {everyFrame, hasZimg} = await ffmpegBuild()
-  if (isHdr && !hasZimg) {
-    throw new InputError(`${name} is HDR, whose colours this ffmpeg cannot convert\n  Install one built with libzimg.`)
-  }
+  const {name, input, seconds, patience, threads} = decoding
+  const {everyFrame} = await ffmpegBuild()
   if (signal?.aborted) return
   const {child, succeeded, stop} = start('ffmpeg', [
     ...['-nostdin', ...LOG_OPTIONS, '-filter_threads', '1', '-threads', String(threads ?? 0), ...input],
-    ...['-map', '0:V:0', '-map_metadata', '-1', '-vf', filtersFor(decoding, hasZimg), ...everyFrame],
+    ...['-map', '0:V:0', '-map_metadata', '-1', '-vf', filtersFor(decoding), ...everyFrame],
     ...['-c:v', 'ppm', '-pix_fmt', 'rgb24', '-threads', '1', '-f', 'image2pipe', '-flush_packets', '1', 'pipe:1'],
   ])
   signal?.addEventListener('abort', stop)
   try {
     const log = readLog(child.stderr)
     let [frame, time] = [0, 0]
-    let first: {microseconds: number; size: Size} | undefined
+    let first: (Stamp & {toSrgb: ReturnType<typeof srgbConverter>}) | undefined
+    let [asked, longestWait] = [Infinity, 0]
+    const stopWaiting = () => {
+      longestWait = Math.max(longestWait, (performance.now() - asked) / 1000)
+    }
     for await (const photo of picturesIn(child.stdout)) {
+      stopWaiting()
       const {value: stamp} = await log.stamps.next()
       if (!stamp || signal?.aborted) break
       // ffmpeg scales any later frames of another size to fit the first.
-      first ??= stamp
+      first ??= {...stamp, toSrgb: srgbConverter(log)}
+      first.toSrgb?.(photo)
       time = Math.round((stamp.microseconds - first.microseconds) / 1000) / 1000 || time
       yield {frame: frame++, time, size: first.size, photo, isLive: log.seconds === undefined}
+      asked = performance.now()
     }
+    stopWaiting()
     const ok = await succeeded
     if (signal?.aborted) return
-    const reason = log.firstError ?? (ok ? 'it holds no frames' : 'ffmpeg was stopped')
+    const reason = log.firstFault?.reason ?? (ok ? 'it holds no frames' : 'ffmpeg was stopped')
     if (frame === 0) throw new InputError(`${name} cannot be read as a video: ${reason}`)
-    const seconds = decoding.seconds ?? log.seconds ?? (isEndless ? Infinity : 0)
-    if (!ok || ((log.firstError || isEndless) && time + time / frame < seconds - SHORTFALL)) {
-      throw new InputError(`${name} breaks off after ${time} s: ${log.firstError ?? (ok ? 'it sent no more' : reason)}`)
-    }
+    const brokenOff = (why: string) => new InputError(`${name} breaks off after ${time} s: ${why}`)
+    // Some formats take a timeout for the end, and say nothing.
+    if (patience && longestWait > 0.9 * patience) throw brokenOff(`it sent nothing for ${patience} s`)
+    const damage = damageOf({frames: frame, time, seconds, isStream: patience !== undefined}, log)
+    if (damage) throw new InputError(`${name} ${damage}`)
+    if (!ok) throw brokenOff(log.lastFault?.reason ?? reason)
+    if (log.seconds === undefined && (decoding.isEndless || log.format === 'mpjpeg')) throw brokenOff('it sent no more')
   } finally {
     signal?.removeEventListener('abort', stop)
     stop()

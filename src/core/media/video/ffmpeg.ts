@@ -49,10 +49,12 @@ let version: Promise<string> | undefined
 export async function ffmpegBuild() {
   version ??= outputOf('ffmpeg', ['-version']).then(({output}) => output)
   const banner = await version
+  const formats = Number(/libavformat +(\d+)/.exec(banner)?.[1])
   return {
     /** Neither repeats nor drops a frame to keep a steady rate. The option was renamed. */
-    everyFrame: [Number(/libavformat +(\d+)/.exec(banner)?.[1]) < 60 ? '-vsync' : '-fps_mode', 'passthrough'],
-    hasZimg: banner.includes('--enable-libzimg'),
+    everyFrame: [formats < 60 ? '-vsync' : '-fps_mode', 'passthrough'],
+    /** Before ffmpeg 5, `-timeout` makes it listen for a connection instead. */
+    rtspTimeout: formats < 59 ? '-stimeout' : '-timeout',
     hasX264: banner.includes('--enable-libx264'),
   }
 }

@@ -66,7 +66,7 @@ export function createRecorder(path: string, classes: string[], framesPerSecond 
       encoder.input.end()
       if (await encoder.succeeded) return moveFile(partial, path)
       await rm(partial, {force: true})
-      throw new InputError(`${path} cannot be written: ${reasonIn((await encoder.log).split('\n')[0])}`)
+      throw new InputError(reasonIn((await encoder.log).split('\n')[0]))
     },
   }
 }

@@ -23,6 +23,8 @@ export interface DetectPhotosOptions extends DetectOptions, PlanOptions {
   stages?: boolean
   /** Ends a camera or a stream. */
   signal?: AbortSignal
+  /** Told of each picture or video that could not be drawn, which costs no prediction. By default it is a warning. */
+  onDrawingFault?(message: string): void
 }
 
 /** The most that an entry or a box usually takes in JSON. */
@@ -31,7 +33,13 @@ const BYTES_EACH = 100
 async function* detectAll(detector: Detector, plan: Plan, classes: string[], options: DetectPhotosOptions) {
   const {media, pictures} = plan
   const {reporter = silent} = options
-  const settings: PipelineOptions = {...options, pictures, classes, trackers: new Map()}
+  let isAllDrawn = true
+  const onDrawingFault = (message: string) => {
+    isAllDrawn = false
+    if (options.onDrawingFault) options.onDrawingFault(message)
+    else reporter.warn(message)
+  }
+  const settings: PipelineOptions = {...options, pictures, classes, onDrawingFault, trackers: new Map()}
   let [done, tiled] = [0, 0]
   let unchecked = options.intrinsics
   const advance = () => reporter.progress('Detecting', ++done, media.images.length)
@@ -55,7 +63,7 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
   }
   if (tiled > 0 && !options.tile)
     reporter.note(`Tiled ${counted(tiled, 'large photo')} with small fruit. --no-tile is faster.`)
-  if (pictures) reporter.note(`Drew the boxes in ${options.draw}.`)
+  if (pictures && isAllDrawn) reporter.note(`Drew the boxes in ${options.draw}.`)
 }
 
 /** Depth and intrinsics are of no use without each other. */

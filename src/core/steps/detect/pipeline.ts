@@ -2,7 +2,6 @@
 // What only some runs need is imported late, as start-up is most of the time that one photo takes.
 import {pMapIterable} from 'p-map'
 import {type ImageEntry, withSize} from '../../base/documents/manifest.js'
-
 import {moveBox, roundedBox, scaling} from '../../base/geometry/move.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {readDepth} from '../../media/image/depth.js'
@@ -13,9 +12,10 @@ import {faultOfPhoto} from '../../vision/detector/model-error.js'
 import {readAhead} from '../../vision/detector/stream.js'
 import {sequenceOf} from '../../vision/track/sequence.js'
 import type {Tracker} from '../../vision/track/tracker.js'
+import type {DrawingOptions} from './drawing.js'
 import {readSource, type Shot, type Source} from './source.js'
 
-export interface PipelineOptions {
+export interface PipelineOptions extends DrawingOptions {
   stages?: boolean
   /** By default videos are tracked, and photos are not. */
   track?: boolean
@@ -99,7 +99,7 @@ export async function* runPipeline(
   const longSide = tile ? SIDE_TO_TILE : Math.max(size, stages || pictures ? SIDE_TO_SHOW : 0)
   const reading = await readSource(source, {longSide, signal, threads})
   const {seconds, framesPerSecond} = reading
-  const drawing = pictures && (await import('./drawing.js')).createDrawing(pictures, classes, framesPerSecond)
+  const drawing = pictures && (await import('./drawing.js')).createDrawing(pictures, options, framesPerSecond)
 
   const inOrder = (shots: typeof reading.shots, step: Step): AsyncIterable<Shot> => oneByOne(shots, attempting(step))
   // Reading ahead would leave a live source's frames to grow stale.

@@ -59,12 +59,12 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
   const {path, split, group} = source.entry
   const video = {path, ...(split && {split}), ...(group && {group})}
   const {openVideo} = await import('../../media/video/open.js')
-  const {frames, taken, ...facts} = await openVideo(source.video, options)
+  const {frames, taken, gps, ...facts} = await openVideo(source.video, options)
   async function* shots(): AsyncGenerator<Shot> {
     let next = 0
     try {
       for await (const {frame, time, size, photo, depth} of frames) {
-        yield {image: {...video, frame, time, ...size, ...(taken && {taken})}, photo, depth}
+        yield {image: {...video, frame, time, ...size, ...(taken && {taken}), ...(gps && {gps})}, photo, depth}
         next = frame + 1
       }
     } catch (error) {

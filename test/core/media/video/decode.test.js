@@ -7,11 +7,13 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {withoutSecrets} from '#core/base/files/video-names.js'
 import {decodeFrames} from '#core/media/video/decode.js'
-import {fileInput} from '#core/media/video/ffmpeg.js'
+import {ffmpegBuild, fileInput} from '#core/media/video/ffmpeg.js'
 import {liveFrames} from '#core/media/video/live.js'
+import {openVideo} from '#core/media/video/open.js'
 import {probeVideo} from '#core/media/video/probe.js'
 import {writeVideo} from '../../../../fixtures/film.js'
 import {assertClose} from '../../../support/assert.js'
+import {rtspCamera} from '../../../support/rtsp.js'
 import {scratchFolder} from '../../../support/scratch.js'
 import {colourVideo, ffmpeg, videoTest} from '../../../support/video.js'
 
@@ -26,7 +28,11 @@ async function framesOf(path, longSide = 640) {
 }
 
 videoTest('frames of an uneven rate come once each, with their own times', async () => {
-  const path = await colourVideo(scratch('-a:b.mkv'), 4, ['-vf', 'setpts=N*N/10/TB', '-vsync', 'passthrough'])
+  const path = await colourVideo(scratch('-a:b.mkv'), 4, [
+    '-vf',
+    'setpts=N*N/10/TB',
+    ...(await ffmpegBuild()).everyFrame,
+  ])
   const frames = await framesOf(path, 128)
   assert.equal(
     frames.map(({frame, time}) => [frame, time]),
@@ -69,8 +75,19 @@ videoTest('an interlaced video comes without combed edges, frame for frame', asy
   const barAt = (left) => ({
     data: Buffer.alloc(64 * 64 * 3).map((_, at) => (Math.abs((Math.floor(at / 3) % 64) - left - 4) < 5 ? 255 : 0)),
   })
-  const path = await writeVideo(scratch('a.mp4'), [0, 10, 20, 30, 40, 50].map(barAt), size, [
-    ...['-vf', 'tinterlace=interleave_top', '-flags', '+ildct', '-pix_fmt', 'yuv420p'],
+  const path = await writeVideo(scratch('a.ts'), [0, 10, 20, 30, 40, 50].map(barAt), size, [
+    ...[
+      '-vf',
+      'tinterlace=interleave_top',
+      '-flags',
+      '+ildct',
+      '-c:v',
+      'mpeg2video',
+      '-q:v',
+      '1',
+      '-pix_fmt',
+      'yuv420p',
+    ],
   ])
   const frames = await framesOf(path)
   assert.equal(
@@ -84,53 +101,114 @@ videoTest('an interlaced video comes without combed edges, frame for frame', asy
   )
 })
 
-videoTest('HDR and wide gamuts come in their true colours', async () => {
-  const colour = [190, 40, 50]
-  const size = {width: 64, height: 64}
-  const plain = await writeVideo(scratch('a.mkv'), [{data: Buffer.alloc(64 * 64 * 3, Buffer.from(colour))}], size, [
-    '-c:v',
-    'png',
-  ])
-  for (const transfer of ['smpte2084', 'arib-std-b67', 'bt709']) {
-    const hdr = scratch('hdr.mkv')
-    const conversion = `format=gbrp,zscale=tin=bt709:pin=bt709:t=${transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203,format=yuv420p10le`
-    const tags = ['-color_trc', transfer, '-color_primaries', 'bt2020', '-colorspace', 'bt2020nc']
-    ffmpeg('-i', plain, '-vf', conversion, ...tags, '-c:v', 'ffv1', hdr)
-    assertClose(pixelAt((await framesOf(hdr))[0].photo, 32, 32), colour, 8, transfer)
+/** Serves each path by its function, on loopback, for as long as `use` runs. */
+async function serving(routes, use) {
+  const server = createServer(({url}, response) => routes[url](response)).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  try {
+    await use(`http://127.0.0.1:${server.address().port}`)
+  } finally {
+    server.close().closeAllConnections()
+  }
+}
+
+/** The frames that come, and the message of the fault that ends them. */
+async function drained(coming, pause = 0) {
+  const frames = []
+  try {
+    for await (const frame of coming) await setTimeout(pause, frames.push(frame))
+    return {frames}
+  } catch ({message}) {
+    return {frames, fault: message}
+  }
+}
+
+videoTest('HDR and wide gamuts come in their true colours, from a file and from an address', async () => {
+  // zimg's Y, Cb and Cr for the red 190, 40, 50 in BT.2020, with white paper at 203 cd/m².
+  const reds = {smpte2084: [358, 473, 590], 'arib-std-b67': [342, 444, 674], bt709: [381, 446, 667]}
+  for (const [transfer, [y, cb, cr]] of Object.entries(reds)) {
+    const path = scratch('hdr.mkv')
+    const tags = `setparams=range=tv:color_trc=${transfer}:color_primaries=bt2020:colorspace=bt2020nc`
+    const named = ['-color_trc', transfer, '-color_primaries', 'bt2020', '-colorspace', 'bt2020nc']
+    const red = `color=s=32x32,format=yuv420p10le,lutyuv=y=${y}:u=${cb}:v=${cr},${tags}`
+    ffmpeg('-f', 'lavfi', '-i', red, '-frames', 1, ...named, '-c:v', 'ffv1', path)
+    await serving({'/': (response) => response.end(readFileSync(path))}, async (address) => {
+      const frames = [...(await framesOf(path)), ...(await drained(liveFrames(address, 64))).frames]
+      assertClose(
+        frames.flatMap(({photo}) => pixelAt(photo, 9, 9)),
+        [190, 40, 50, 190, 40, 50],
+        8,
+        transfer,
+      )
+    })
   }
 })
 
-videoTest(
-  'a slow reader loses frames of a stream and ends on its newest, but loses none of a recording unawares',
-  async () => {
-    const files = {
-      '/stream': await colourVideo(scratch('a.mkv'), 90, ['-live', '1']),
-      '/recording': await colourVideo(scratch('a.mp4'), 12, ['-movflags', 'faststart']),
+/** Three seconds of a picture that moves, so that each frame has its share of the bytes. */
+function movingVideo(name, ...options) {
+  const path = scratch(name)
+  ffmpeg('-f', 'lavfi', '-i', 'testsrc2=s=96x64:r=30:d=3,noise=alls=20:allf=t', '-g', 15, ...options, path)
+  return path
+}
+
+videoTest('a file with a hole or without its end is a fault, in every container', async () => {
+  for (const [name, ...options] of [['a.mp4', '-movflags', 'faststart'], ['a.mkv'], ['a.ts'], ['a.avi'], ['a.h264']]) {
+    const path = movingVideo(name, ...options)
+    const whole = readFileSync(path)
+    const at = (share) => Math.round(share * whole.length)
+    const faultOf = async (bytes) => {
+      writeFileSync(path, bytes)
+      return (await drained((await openVideo({file: path}, {longSide: 16})).frames)).fault
     }
-    const whole = readFileSync(await colourVideo(scratch('b.mkv'), 90, ['-g', '1']))
-    const server = createServer(({url}, response) =>
-      response.end(url === '/cut' ? whole.subarray(0, whole.length / 2) : readFileSync(files[url])),
-    ).listen(0, '127.0.0.1')
-    await once(server, 'listening')
-    const numbersFrom = async (path, pause) => {
-      const numbers = []
-      for await (const {frame} of liveFrames(`http://127.0.0.1:${server.address().port}${path}`, 64)) {
-        numbers.push(frame)
-        await setTimeout(pause)
-      }
-      return numbers
+    assert.is(await faultOf(whole), undefined)
+    assert.match(await faultOf(whole.subarray(0, at(0.6))), /breaks off/, name)
+    assert.match(await faultOf(Buffer.from(whole).fill(0, at(0.2), at(0.6))), /is damaged|breaks off/, name)
+  }
+})
+
+videoTest('a recording that was joined between key frames is whole', async () => {
+  const path = movingVideo('a.ts')
+  writeFileSync(path, readFileSync(path).subarray(188 * 30))
+  assert.ok((await framesOf(path)).length >= 60)
+})
+
+videoTest('a slow reader loses frames of a stream and ends on its newest, but loses none of a recording', async () => {
+  const files = {'/stream': movingVideo('a.mkv', '-live', 1), '/recording': movingVideo('a.mkv', '-frames', 12)}
+  const routes = Object.entries(files).map(([url, path]) => [url, (response) => response.end(readFileSync(path))])
+  await serving(Object.fromEntries(routes), async (address) => {
+    const live = await drained(liveFrames(`${address}/stream`, 64), 200)
+    assert.equal([live.frames.length < 90, live.frames.at(-1).frame, live.fault], [true, 89, undefined])
+    const {frames} = await drained(liveFrames(`${address}/recording`, 64), 10)
+    assert.equal(
+      frames.map(({frame}) => frame),
+      [...Array(12).keys()],
+    )
+  })
+})
+
+videoTest('a stream that drops or stalls is a fault, after the frames that came', async () => {
+  const [stream, recording] = [movingVideo('a.ts'), movingVideo('a.mkv')].map((path) => readFileSync(path))
+  const most = (bytes) => bytes.subarray(0, 188 * Math.round(bytes.length / 250))
+  const routes = {
+    '/drops': (response) => response.write(most(stream), () => response.socket.end()),
+    '/stalls': (response) => response.write(stream),
+    '/cut': (response) => response.end(most(recording)),
+  }
+  await serving(routes, async (address) => {
+    for (const url of Object.keys(routes)) {
+      const {frames, fault} = await drained(liveFrames(address + url, 64, undefined, 1))
+      assert.ok(frames.length > 0)
+      assert.match(fault, /breaks off after/, url)
     }
-    try {
-      const live = await numbersFrom('/stream', 300)
-      assert.ok(live.length < 90)
-      assert.is(live.at(-1), 89)
-      assert.equal(await numbersFrom('/recording', 20), [...Array(12).keys()])
-      assert.match(await numbersFrom('/cut', 0).catch(({message}) => message), /breaks off after/)
-    } finally {
-      server.close()
-    }
-  },
-)
+  })
+})
+
+videoTest('an RTSP camera gives its frames, and a fault when it drops', async () => {
+  const camera = await rtspCamera(readFileSync(movingVideo('a.ts')))
+  const {frames, fault} = await drained(liveFrames(camera, 64))
+  assert.equal(frames.at(-1).size, {width: 96, height: 64})
+  assert.match(fault, /breaks off after/)
+})
 
 test("a stream's name loses its password and its token", () => {
   assert.is(
