@@ -14,8 +14,8 @@ const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md
 const pages = named.length > 0 ? named : ['README.md', ...docs.map((name) => `docs/${name}`)]
 
 const RUNS_US = /^(strawberry|parallel|examples\/|node examples\/)/
-/** These need a camera, a GPU, someone else's weights, true counts, or the block that the reader is to write. Tests cover each. */
-const NEEDS_MORE = /camera:|--device (webgpu|cuda)|\.pt\b|--block resnet|--calibrate/
+/** These need a camera or its depth frames, a GPU, someone else's weights, true counts, or the block that the reader is to write. Tests cover each. */
+const NEEDS_MORE = /camera:|--depth |--device (webgpu|cuda)|\.pt\b|--block resnet|--calibrate/
 const SHORT = '--epochs 1 --size 96 --batch 4'
 const SHORTCUTS = [
   [/ +#.*| --minutes \S+| --min-fps \S+/g, ''],

@@ -30,6 +30,10 @@ with contextlib.redirect_stdout(sys.stderr):
             if isinstance(layer, torch.nn.BatchNorm2d):
                 layer.momentum = 1
         with torch.no_grad():
+            # Random kernels would make masks of speckles, where trained ones are smooth.
+            for parameter_name, kernel in model.model.model[-1].named_parameters():
+                if "proto" in parameter_name and kernel.dim() == 4:
+                    kernel.copy_(kernel.mean((2, 3), keepdim=True).expand_as(kernel))
             model.model.train()(pixels)
             # Its scores start too low to give any box.
             for parameter_name, bias in model.model.model[-1].named_parameters():

@@ -98,6 +98,7 @@ test("predictions made for scoring are counted from the model's threshold", asyn
     predicted,
   })
   assert.equal([(await count(found)).total.ripe, (await count(found, {confidence: 0.2})).total.ripe], [1, 2])
+  assert.is((await count({...found, predicted: {...predicted, thresholds: {ripe: 0.25}}})).total.ripe, 2)
 })
 
 const plots = manifest([

@@ -5,6 +5,7 @@ import {basename, dirname, join} from 'node:path'
 import type {CountedFruit, CountedGroup, Counts} from '../../base/documents/counts.js'
 import type {Manifest} from '../../base/documents/manifest.js'
 import {assertWhole} from '../../base/documents/shard.js'
+import {showThresholds, type Thresholds} from '../../base/documents/thresholds.js'
 import {InputError} from '../../base/errors.js'
 import {commonFolder} from '../../base/files/paths.js'
 import {type Reporter, silent} from '../../base/reporter.js'
@@ -34,14 +35,18 @@ export interface CountOptions {
 /** A cut-off this low is for scoring a model, and nobody's idea of a fruit. */
 const SCORING_CUT_OFF = 0.01
 
-function confidenceFor({predicted}: Manifest, {confidence, reporter = silent}: CountOptions): number {
+function confidenceFor(
+  {predicted, classes}: Manifest,
+  {confidence, reporter = silent}: CountOptions,
+): Thresholds | number {
   if (confidence !== undefined && predicted && confidence < predicted.confidence) {
     reporter.warn(`boxes below ${predicted.confidence} were left out by detect, so they cannot be counted.`)
   }
   if (confidence !== undefined || !predicted?.threshold || predicted.confidence > SCORING_CUT_OFF)
     return confidence ?? 0
-  reporter.note(`Counting boxes from the model's threshold of ${predicted.threshold} up.`)
-  return predicted.threshold
+  const own = {threshold: predicted.threshold, thresholds: predicted.thresholds}
+  reporter.note(`Counting boxes from the model's threshold of ${showThresholds(own, classes)} up.`)
+  return own
 }
 
 async function readItems(inputs: CountInput[], options: CountOptions) {

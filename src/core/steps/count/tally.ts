@@ -1,6 +1,7 @@
 // Counting the fruit of one run of detect, image by image.
 
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
+import {lowestThreshold, type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
 import {InputError} from '../../base/errors.js'
 import {sequenceOf} from '../../vision/track/sequence.js'
 import {createSightings, type Sightings} from './flicker.js'
@@ -44,8 +45,8 @@ function addFrame(item: Item, image: ImageEntry): void {
   item.stills.push(image)
 }
 
-export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, confidence: number) {
-  const threshold = Math.max(confidence, manifest.predicted?.confidence ?? 0)
+export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, confidence: Thresholds | number) {
+  const threshold = Math.max(lowestThreshold(confidence), manifest.predicted?.confidence ?? 0)
   const items = new Map<string, Item>()
   const sequences = new Map<string, Sequence>()
   const framesIn = (sequence: string) => items.get(sequence)?.frames ?? 0
@@ -79,7 +80,7 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
       // Outlines are most of a box's bytes, and no count needs them.
       for (const {outline, ...box} of boxes) {
         const {id, ignore, score = 1} = box
-        if (ignore || score < confidence) continue
+        if (ignore || score < thresholdOf(confidence, box.class)) continue
         if (id === undefined && image.frame !== undefined) {
           throw new InputError(
             `the frames of ${image.path} are not tracked, so a fruit would be counted once in each\n  Detect again without --no-track.`,

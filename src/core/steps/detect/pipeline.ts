@@ -53,8 +53,14 @@ function detecting(detector: Detector, isVideo: boolean): Step {
 }
 
 async function grading(classes: string[]): Promise<Step> {
-  const {gradePhoto} = await import('../../vision/ripeness/stages.js')
-  return async (image, photo) => ({...image, boxes: await gradePhoto(photo, image.boxes ?? [], classes, image)})
+  const {createColourCheck, gradePhoto} = await import('../../vision/ripeness/stages.js')
+  const colours = createColourCheck(classes)
+  return async (image, photo) => {
+    const boxes = await gradePhoto(photo, image.boxes ?? [], classes, image)
+    colours.add(image.boxes ?? [], boxes)
+    colours.verify()
+    return {...image, boxes}
+  }
 }
 
 async function tracking(trackers: Map<string, Tracker>): Promise<Step> {

@@ -8,18 +8,28 @@ const NOT_GRADED =
   /\b(peduncle|pedicel|stalk|stem|runner|stolon|calyx|sepal|leaf|leave|flower|blossom|bloom|bud|plant|weed|background|rot|rotten|mou?ldy?|mildew|diseased?|damaged?)s?\b/
 const FRUIT_WORDS =
   /berr(y|ies)|fruit|ripe|matur|\b(red|pink|white|green|raw|turning|half|semi|partial(ly)?|nearly|early|mid|late)\b/
+/** Crops whose red share says nothing of their maturity, in most or in many of their varieties. */
+const NOT_RED =
+  /\b((blue|black|bil|goose|elder|mul) ?berr(y|ies)|(black ?currant|apple|apricot|avocado|banana|citrus|cucumber|fig|grape|grapefruit|kiwi|kiwifruit|lemon|lime|mandarin|mangoe?|melon|olive|peache?|pear|pineapple|plum)s?)\b/
 /** More names than this, with no fruit among them, are a general list such as COCO's. */
 const MOST_UNNAMED = 8
 
-const NOT_YET = /\b(un|im|not|non|half|semi|partial(ly)?|nearly|early|mid|over)\b/
+const NOT_YET = /\b(un|im|not|non|half|semi|partial(ly)?|nearly|almost|under|early|mid|over)\b/
 
 const wordsOf = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])|[_\d]/g, ' ').toLowerCase()
 
+/** The classes that name a crop which does not ripen to red. Beside `red`, `orange` is a stage and not a crop. */
+export function otherCrops(classes: readonly string[]): string[] {
+  const isOrangeACrop = !classes.some((name) => /\bred\b|strawberr/.test(wordsOf(name)))
+  return classes.filter((name) => NOT_RED.test(wordsOf(name)) || (isOrangeACrop && /\boranges?\b/.test(wordsOf(name))))
+}
+
 /** A box has only its class name to say whether it is fruit. Where no name says so, the few that remain are. */
 export function fruitClasses(classes: readonly string[]): string[] {
-  const candidates = classes.filter((name) => !NOT_GRADED.test(wordsOf(name)))
+  const others = otherCrops(classes)
+  const candidates = classes.filter((name) => !NOT_GRADED.test(wordsOf(name)) && !others.includes(name))
   const named = candidates.filter((name) => FRUIT_WORDS.test(wordsOf(name)))
-  return named.length > 0 || candidates.length > MOST_UNNAMED ? named : candidates
+  return named.length > 0 || others.length > 0 || candidates.length > MOST_UNNAMED ? named : candidates
 }
 
 /** The classes of fruit that is ready to pick, by their names. */

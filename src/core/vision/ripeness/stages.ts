@@ -1,14 +1,26 @@
 // Grading fruit into three stages of maturity, by the red share of its surface.
 import pMap from 'p-map'
+import type {PathOrJson} from '../../base/documents/document.js'
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
-import {InputError} from '../../base/errors.js'
+import {InputError, UsageError} from '../../base/errors.js'
 import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {checkPixels, isPixels, type Photo} from '../../media/image/letterbox.js'
 import {type Pixels, readPixels, scaledToLongSide} from '../../media/image/photo.js'
+import {BUNDLED_NAME} from '../../weights/runs/bundled.js'
+import type {RipenessNetwork} from './by-network.js'
 import {ACROSS, TAPS} from './cells.js'
-import {fruitClasses, gradedClasses, gradedLabelled, STAGES, stageOf, type Tally} from './classes.js'
+import {
+  fruitClasses,
+  gradedClasses,
+  gradedLabelled,
+  otherCrops,
+  ripeClasses,
+  STAGES,
+  stageOf,
+  type Tally,
+} from './classes.js'
 import {redShare} from './red-share.js'
 import {liesWithin} from './surface.js'
 import {redGain} from './white-balance.js'
@@ -18,7 +30,11 @@ export {gradedClasses, STAGES} from './classes.js'
 /** Bounds the memory that one photo takes. */
 const LONGEST_SIDE = 4096
 
+const NOT_FOR_THIS_CROP = 'Leave out --stages for a crop that does not ripen to red.'
+
 export interface GradeOptions {
+  /** Whose `ripeness` output to use. The bundled model's by default. */
+  model?: PathOrJson
   /** Leave out a labelled photo that cannot be decoded. Among predictions it always gets an `error` instead. */
   skipInvalid?: boolean
   threads?: number
@@ -34,6 +50,7 @@ function isNeighbour(other: Box, box: Box): boolean {
 
 /**
  * Gives each fruit its stage as its class, and its `ripeness`. Other boxes, such as stalks, stay as they are.
+ * A box that has a `ripeness` keeps it, and for any other the red pixels are counted.
  * `classes` are all those of the model or dataset, so that every photo agrees on which of them are fruit.
  * `frame` is the size that the boxes refer to, if the pixels are a scaled copy.
  */
@@ -67,34 +84,82 @@ function sizeToDecode(image: Size, boxes: Box[]): Size {
   return scaledToLongSide(image, Math.min(LONGEST_SIDE, scale * Math.max(image.width, image.height)))
 }
 
-/** Like `gradeBoxes`, but also for a file, which is decoded no larger than its boxes need. */
-export async function gradePhoto(photo: Photo, boxes: Box[], classes: string[], size: Size): Promise<Box[]> {
+/** Like `gradeBoxes`, but asks a network first if one is given. A file is decoded only if, and as far as, that is needed. */
+export async function gradePhoto(
+  photo: Photo,
+  boxes: Box[],
+  classes: string[],
+  size: Size,
+  network?: RipenessNetwork,
+): Promise<Box[]> {
   const names = fruitClasses(classes)
-  const fruit = boxes.filter((box) => names.includes(box.class))
-  if (fruit.length === 0) return boxes
-  return gradeBoxes(isPixels(photo) ? photo : await readPixels(photo, sizeToDecode(size, fruit)), boxes, classes, size)
+  const unknown = boxes.filter((box) => names.includes(box.class) && box.ripeness === undefined)
+  if (unknown.length === 0) {
+    // A network gives every box a ripeness, also a stalk's.
+    return boxes.map(({ripeness, ...box}) =>
+      names.includes(box.class) ? {...box, class: stageOf(ripeness ?? 0), ripeness} : box,
+    )
+  }
+  const pixels = isPixels(photo) ? photo : await readPixels(photo, sizeToDecode(size, unknown))
+  const asked = async (box: Box) =>
+    network && unknown.includes(box) ? {...box, ripeness: await network.ripenessOf(pixels, box, size)} : box
+  return gradeBoxes(pixels, await pMap(boxes, asked, {concurrency: 1}), classes, size)
+}
+
+/** Fewer ripe boxes than this prove nothing, and a less sure one may be no fruit at all. */
+const [FEWEST_RIPE, SURE_SCORE] = [3, 0.5]
+
+/** Refuses a crop whose boxes are called ripe, but nine in ten of which show no red. */
+export function createColourCheck(classes: string[]) {
+  const ripeNames = ripeClasses(classes)
+  let [ripe, pale] = [0, 0]
+  return {
+    add(boxes: Box[], graded: Box[]): void {
+      boxes.forEach(({class: name, score = 1}, at) => {
+        if (graded[at].ripeness === undefined || score < SURE_SCORE || !ripeNames.includes(name)) return
+        ripe++
+        if (graded[at].class === 'immature') pale++
+      })
+    },
+    verify(): void {
+      if (ripe < FEWEST_RIPE || pale < 0.9 * ripe) return
+      throw new UsageError(
+        `--stages goes by redness, but ${pale} of ${ripe} ripe fruit show next to no red\n  ${NOT_FOR_THIS_CROP}`,
+      )
+    },
+  }
 }
 
 export function fruitToGrade(classes: string[], reporter: Reporter): string[] {
   const fruit = fruitClasses(classes)
   const others = classes.filter((name) => !fruit.includes(name)).join(', ')
   const advice = "To grade a class, give it a fruit's name: strawberry dataset --rename NAME=fruit --stages"
+  const crops = otherCrops(classes).join(', ')
+  if (crops && fruit.length === 0) {
+    throw new UsageError(
+      `--stages goes by redness, which does not tell how ripe ${crops} is\n  ${NOT_FOR_THIS_CROP}\n  ${advice}`,
+    )
+  }
   if (others && fruit.length === 0) throw new InputError(`there is no fruit to grade among ${others}\n  ${advice}`)
   if (others) reporter.note(`Grading ${fruit.join(', ')}, but not ${others}. ${advice}`)
   return fruit
 }
 
 export async function gradeManifest(manifest: Manifest, options: GradeOptions = {}): Promise<Manifest> {
-  const {skipInvalid = false, threads = defaultThreads(), reporter = silent} = options
+  const {model = BUNDLED_NAME, skipInvalid = false, threads = defaultThreads(), reporter = silent} = options
   const fruit = fruitToGrade(manifest.classes, reporter)
   const tally: Tally = {immature: new Map(), 'nearly-mature': new Map(), mature: new Map()}
+
+  const colours = createColourCheck(manifest.classes)
+  const network = await (await import('./by-network.js')).openRipenessNetwork(model, threads)
 
   const grade = async (image: ImageEntry): Promise<ImageEntry[]> => {
     const {boxes = [], ...photo} = image
     const own = boxes.filter((box) => fruit.includes(box.class))
     if (own.length === 0) return [image]
     try {
-      const graded = await gradePhoto(photoPath(manifest, image), boxes, manifest.classes, image)
+      const graded = await gradePhoto(photoPath(manifest, image), boxes, manifest.classes, image, network)
+      colours.add(boxes, graded)
       boxes.forEach(({class: name}, at) => {
         const stage = STAGES.find((stage) => stage === graded[at].class)
         if (stage) tally[stage].set(name, (tally[stage].get(name) ?? 0) + 1)
@@ -112,7 +177,9 @@ export async function gradeManifest(manifest: Manifest, options: GradeOptions = 
   let done = 0
   const counted = (image: ImageEntry) =>
     grade(image).finally(() => reporter.progress('Grading', ++done, manifest.images.length))
-  const images = (await pMap(manifest.images, counted, {concurrency: threads}))
+  const graded = await pMap(manifest.images, counted, {concurrency: threads}).finally(() => network?.release())
+  colours.verify()
+  const images = graded
     .flat()
     .map((image) => (image.labelled ? {...image, labelled: gradedLabelled(image.labelled, fruit, tally)} : image))
   return {...manifest, classes: gradedClasses(manifest.classes), images}

@@ -10,6 +10,7 @@ import {gradeBoxes, gradeManifest, STAGES} from '#core/vision/ripeness/stages.js
 import {drawDataset} from '../../../../fixtures/field.js'
 import {assertClose, assertRejects} from '../../../support/assert.js'
 import {documentFrom} from '../../../support/cli.js'
+import {colourPhoto, RIPE, savePicker, UNRIPE} from '../../../support/graphs.js'
 import {scratchFolder} from '../../../support/scratch.js'
 
 const [RED, CREAM, LEAF] = ['#c81e28', '#e6e1aa', '#3c7832']
@@ -127,6 +128,12 @@ test('fruit is known by its name', () => {
     ],
     [['fresa', 'stem'], ['fresa']],
     [[...'abcdefghij'], []],
+    [['strawberry', 'Blueberries', 'green_apple'], ['strawberry']],
+    [['orange', 'crate'], []],
+    [
+      ['green', 'orange', 'red'],
+      ['green', 'red'],
+    ],
   ]
   for (const [classes, fruit] of cases) assert.equal(fruitClasses(classes), fruit)
 })
@@ -180,6 +187,38 @@ test('a broken photo stops labels unless it is skipped, and costs predictions th
 
 test('classes without any fruit are refused', async () => {
   await assertRejects(gradeManifest({root: '.', classes: ['flower'], images: []}), /no fruit to grade among flower/)
+})
+
+test('a crop that does not ripen to red is refused: by its name, or because its ripe fruit is not red', async () => {
+  const root = scratchFolder()
+  const blue = await draw(disc('#3a4a8c'))
+  await sharp(blue.data, {raw: {...blue, channels: 3}}).toFile(join(root, 'a.png'))
+  const labelled = (name) => {
+    const images = Array(3).fill({path: 'a.png', width: 200, height: 200, boxes: [{...FRUIT, class: name}]})
+    return gradeManifest({root, classes: [name], images})
+  }
+  await assertRejects(labelled('blueberry'), /does not tell how ripe blueberry is/)
+  await assertRejects(labelled('Ripe'), /3 of 3 ripe fruit show next to no red/)
+  for (const name of ['unripe', 'not_ripe']) assert.is((await labelled(name)).images[0].boxes[0].class, 'immature')
+})
+
+test('pixels with alpha are refused', () => {
+  assert.throws(
+    () => gradeBoxes({data: new Uint8Array(4 * 200 * 200), width: 200, height: 200}, [FRUIT]),
+    /without alpha/,
+  )
+})
+
+test("a drawn box gets the network's ripeness if the network sees a fruit there, and a count of red pixels if not", async () => {
+  const root = scratchFolder()
+  await colourPhoto().toFile(join(root, 'a.png'))
+  const boxes = [RIPE, UNRIPE, [200, 10, 230, 40]].map((xyxy) => ({class: 'fruit', xyxy}))
+  const manifest = {root, classes: ['fruit'], images: [{path: 'a.png', width: 256, height: 144, boxes}]}
+  const {images} = await gradeManifest(manifest, {model: await savePicker()})
+  assert.equal(
+    images[0].boxes.map(({ripeness}) => ripeness),
+    [0.5, 0.125, 0],
+  )
 })
 
 test('dataset --stages turns two classes into three', async () => {
