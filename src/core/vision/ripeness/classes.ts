@@ -35,7 +35,7 @@ export function fruitClasses(classes: readonly string[]): string[] {
 /** The classes of fruit that is ready to pick, by their names. */
 export function ripeClasses(classes: readonly string[]): string[] {
   const isReady = (words: string) => /\b(ripe|mature|red)\b/.test(words) && !NOT_YET.test(words)
-  return fruitClasses(classes).filter((name) => isReady(wordsOf(name)))
+  return classes.filter((name) => !NOT_GRADED.test(wordsOf(name)) && isReady(wordsOf(name)))
 }
 
 /** The three stages, then the classes that are not fruit. */

@@ -5,7 +5,7 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {silent} from '#core/base/reporter.js'
 import {readPixels} from '#core/media/image/photo.js'
-import {fruitClasses, stageOf} from '#core/vision/ripeness/classes.js'
+import {fruitClasses, ripeClasses, stageOf} from '#core/vision/ripeness/classes.js'
 import {gradeBoxes, gradeManifest, STAGES} from '#core/vision/ripeness/stages.js'
 import {drawDataset} from '../../../../fixtures/field.js'
 import {assertClose, assertRejects} from '../../../support/assert.js'
@@ -136,6 +136,7 @@ test('fruit is known by its name', () => {
     ],
   ]
   for (const [classes, fruit] of cases) assert.equal(fruitClasses(classes), fruit)
+  assert.equal(ripeClasses(['ripe_apple', 'half ripe', 'red leaf']), ['ripe_apple'])
 })
 
 const dataset = () => drawDataset(scratchFolder(), 4, {width: 800, height: 600, berries: 4})
