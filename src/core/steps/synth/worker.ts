@@ -22,6 +22,7 @@ export interface Task {
 
 /** Some industrial cameras see no colour. */
 const GREY_SHARE = 0.04
+const SHARPENED_SHARE = 0.3
 
 let renderer: Renderer | undefined
 
@@ -52,6 +53,7 @@ export default async function writeScene({
   const name = `scene-${seed}-${String(index + 1).padStart(6, '0')}`
   if (depthFocal) await writeAtomically(join(folder, 'depth', `${name}.png`), await depthPng(rendering.depth(), size))
   const picture = pixelsToSharp(rendering.pixels).greyscale(random.chance(GREY_SHARE))
+  if (random.chance(SHARPENED_SHARE)) picture.sharpen()
   const jpeg = picture.jpeg({quality: 60 + random.index(36), optimiseCoding: false})
   await writeAtomically(join(folder, 'images', `${name}.jpg`), await jpeg.toBuffer())
   return {path: `images/${name}.jpg`, ...size, ...(background?.labelled && {labelled: background.labelled}), boxes}

@@ -14,7 +14,7 @@ export const RENDERED_CLASSES = ['ripe', 'unripe']
 export const RIPE_FROM = 0.5
 /** People rarely label a fruit that shows less than this share, or fewer pixels across. Such a box is `ignore`. */
 export const MIN_VISIBLE = 0.2
-const MIN_SIDE = 5
+const MIN_SIDE = 8
 /** A part of an outline this much smaller than the largest is a glimpse between sepals, and would only stretch the box. */
 const SPECK = 0.04
 

@@ -28,7 +28,19 @@ export interface SceneOptions extends Size {
 
 const TYPICAL_FRUIT = 0.032
 const FINISHES: Record<Layout, FinishName[]> = {
-  hanging: ['plastic', 'plastic', 'plastic', 'fabric', 'foliage', 'foliage', 'foliage', 'paint', 'boards', 'soil'],
+  hanging: [
+    'plastic',
+    'plastic',
+    'plastic',
+    'fabric',
+    'foliage',
+    'foliage',
+    'bokeh',
+    'bokeh',
+    'paint',
+    'boards',
+    'soil',
+  ],
   lying: ['plastic', 'plastic', 'fabric', 'soil', 'soil', 'boards', 'foliage'],
   pile: ['paint', 'paint', 'boards', 'print', 'fabric'],
   bare: ['paint', 'paint', 'print', 'print', 'fabric', 'plastic', 'soil', 'boards'],
@@ -56,7 +68,7 @@ function addTrusses(stage: Stage, layout: Layout): void {
   const stranger = {...crop, lookAlike: randomLookAlike(random)}
   // From afar, a tomato is a red dot like any strawberry.
   const strangerShare = room > 16 ? 0 : random.chance(0.08) ? 1 : random.chance(0.15) ? 0.3 : 0
-  const trusses = clamp(Math.round(room * random.uniform(0.3, 0.75)), 1, 11)
+  const trusses = clamp(Math.round(room * random.uniform(0.35, 0.8)), 1, 9)
   for (let index = 0; index < trusses; index++) {
     addTruss(garden, random.chance(strangerShare) ? stranger : crop, {
       centre: anywhere(stage, trusses === 1 ? 0.45 : 0.95, random.uniform(-0.015, 0.02)),
@@ -113,7 +125,7 @@ function addLitter(stage: Stage, depth: number): void {
 function addPile(stage: Stage): void {
   const {garden, width, height} = stage
   const {random} = garden
-  const crop = {...stage.crop, ripeShare: 0.97, lookAlike: random.chance(0.6) ? randomLookAlike(random) : undefined}
+  const crop = {...stage.crop, ripeShare: 0.97, lookAlike: random.chance(0.55) ? randomLookAlike(random) : undefined}
   const reach = random.uniform(0.4, 1.1)
   const count = Math.min(
     45,
@@ -162,13 +174,13 @@ export function randomLens(random: Random, focus: number, fruit: number): Lens {
 
 function randomLayout(random: Random): Layout {
   const draw = random.uniform()
-  return draw < 0.52 ? 'hanging' : draw < 0.86 ? 'lying' : draw < 0.97 ? 'pile' : 'bare'
+  return draw < 0.52 ? 'hanging' : draw < 0.82 ? 'lying' : draw < 0.975 ? 'pile' : 'bare'
 }
 
 /** A typical fruit's width, as a share of the picture's long side: from a whole bed in view to one fruit filling it. */
 function randomFruitShare(layout: Layout, random: Random): number {
-  if (layout === 'pile') return logUniform(0.07, 0.35, random)
-  return random.chance(0.25) ? logUniform(0.14, 0.5, random) : logUniform(0.03, 0.16, random)
+  if (layout === 'pile') return logUniform(0.1, 0.38, random)
+  return random.chance(0.36) ? logUniform(0.14, 0.45, random) : logUniform(0.04, 0.16, random)
 }
 
 export function randomScene(random: Random, options: SceneOptions): Scene {

@@ -12,6 +12,8 @@ const SCALES = [0.45, 1.5]
 const AIM_AT_FRUIT = 0.6
 /** How often an image is one fruit from close by, which few sets of photos have, and how far a photo is enlarged for it. */
 const CLOSE_UP = {chance: 0.05, canvasShare: [0.45, 1], maxScale: 7}
+/** How often the canvas is one tile. Small tiles seldom hold a large fruit whole. */
+const UNCUT = 0.35
 const UPSIDE_DOWN = 0.15
 /** How often a tile without fruit takes any hue at all. Red leaves teach that not all that is red is ripe. */
 const FALSE_COLOUR = 0.5
@@ -96,7 +98,7 @@ export const collage: Augmentation = {
     const whole: Xyxy = [0, 0, canvas, canvas]
     if (photos[first].labels.length > 0 && random.chance(CLOSE_UP.chance))
       return [placeIn(scene, first, whole, closeView)]
-    const regions = random.shuffled(tiles(canvas, random))
+    const regions = random.chance(UNCUT) ? [whole] : random.shuffled(tiles(canvas, random))
     const placements: Placement[] = []
     for (const region of regions) {
       const placement = placeIn(scene, placements.length === 0 ? first : random.index(photos.length), region)

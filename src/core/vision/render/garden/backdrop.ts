@@ -24,6 +24,8 @@ const zigzag = (value: number) => Math.abs(value - Math.floor(value + 0.5))
 
 const grey = (level: number) => rgb(level, level, level * 1.04)
 
+const BLOBS = [rgb(245, 245, 235), rgb(200, 215, 120), rgb(190, 45, 40), rgb(205, 195, 70), rgb(20, 35, 20)]
+
 export const FINISHES = {
   plastic(random: Random, {y}: Pose): Finish {
     const [fold, depth, dirt] = [logUniform(0.003, 0.025, random), random.uniform(0.2, 0.9), random.uniform(0.55, 1.1)]
@@ -95,6 +97,20 @@ export const FINISHES = {
         const mottle = 0.7 * grain(fragment, patch) + 0.4 * grain(fragment, 0.3 * patch, 0.45 * patch)
         fragment.brighten(0.15 + 1.3 * smoothstep(-0.5, 0.6, mottle))
         fragment.tint(light, smoothstep(gaps, gaps + 0.15, grain(fragment, 2.7 * patch) + 0.3 * mottle))
+      },
+    }
+  },
+  /** Distant flowers, fruit and sky, too blurred for anyone to count. */
+  bokeh(random: Random): Finish {
+    const patch = logUniform(0.012, 0.05, random)
+    const [first, second] = [0, 1].map(() => varied(pick(BLOBS, random), 0.2, random))
+    return {
+      colour: times(leafGreen(random), random.uniform(0.3, 1.6)),
+      gloss: 0,
+      pattern(fragment) {
+        const blob = noise((fragment.u + 0.5 * fragment.v) / patch, (fragment.v - 0.5 * fragment.u) / patch)
+        fragment.brighten(1 + 0.85 * grain(fragment, 2.3 * patch))
+        fragment.tint(blob > 0 ? first : second, smoothstep(0.55, 1, Math.abs(blob)))
       },
     }
   },

@@ -36,7 +36,15 @@ const REDS = [
   rgb(210, 35, 55),
   rgb(160, 22, 26),
 ]
-const GREENS = [rgb(140, 172, 72), rgb(165, 190, 95), rgb(115, 155, 62), rgb(178, 186, 84), rgb(165, 195, 125)]
+const GREENS = [
+  rgb(140, 172, 72),
+  rgb(165, 190, 95),
+  rgb(115, 155, 62),
+  rgb(178, 186, 84),
+  rgb(165, 195, 125),
+  rgb(170, 180, 45),
+  rgb(105, 135, 70),
+]
 const WHITES = [rgb(225, 225, 165), rgb(232, 226, 195), rgb(205, 218, 145), rgb(228, 215, 130)]
 const SEED_COLOURS = {
   green: [rgb(105, 135, 45), rgb(140, 160, 55), rgb(165, 160, 60), rgb(85, 110, 40), rgb(140, 110, 50)],
@@ -64,7 +72,7 @@ export function randomVariety(random: Random): Variety {
 }
 
 export function diameterAt(age: number, {diameter}: Variety): number {
-  return diameter * (0.22 + 0.78 * Math.min(1, age / STAGES.red) ** 0.85)
+  return diameter * (0.26 + 0.74 * Math.min(1, age / STAGES.red) ** 0.85)
 }
 
 function seedsAt(age: number, variety: Variety, random: Random): Seeds {
@@ -75,7 +83,7 @@ function seedsAt(age: number, variety: Variety, random: Random): Seeds {
     count: SEED_COUNTS[variety.seeds],
     colour,
     size: (0.33 - 0.22 * growth) * random.uniform(0.75, 1.2),
-    pit: (-0.7 + 1.3 * smoothstep(0.1, 0.45, age)) * random.uniform(0.4, 1.4),
+    pit: (-0.7 + 1.3 * smoothstep(0.1, 0.45, age)) * random.uniform(0.4, 1.6),
     halo: stage === 'red' ? times(variety.red, 0.55) : colour,
     haloShare: random.uniform(0, 0.6),
   }
@@ -150,7 +158,7 @@ function growCalyx(garden: Garden, pose: Pose, age: number, variety: Variety, di
   const lean = 0.35 * youth - (1 - 0.6 * youth) * variety.reflex + 0.25 * random.normal()
   const base = Math.min(lean, 0.1 + 0.3 * youth) - 0.15
   const colour = random.chance(0.05) ? rgb(125, 105, 50) : varied(variety.sepal, 0.15, random)
-  const shape = {length, width: length * random.uniform(0.28, 0.45), disorder: random.uniform(0.15, 0.6), colour}
+  const shape = {length, width: length * random.uniform(0.28, 0.52), disorder: random.uniform(0.15, 0.6), colour}
   const seat = {...pose, origin: plus(pose.origin, pose.z, -0.0008)}
   return whorl(garden, seat, {...shape, count: 8 + random.index(4), lean: [base, lean + random.uniform(-0.3, 1.1)]})
 }

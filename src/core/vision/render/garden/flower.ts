@@ -33,35 +33,37 @@ export function stamens(garden: Garden, pose: Pose, diameter: number, colour: Co
 export function addPetals(garden: Garden, pose: Pose, count: number): void {
   const {random} = garden
   const length = random.uniform(0.009, 0.015)
-  const cup = random.uniform(0, 0.6)
+  const cup = random.chance(0.2) ? random.uniform(0.6, 1.2) : random.uniform(0, 0.5)
   const shape = {length, width: length * random.uniform(0.75, 1), disorder: 0.18, colour: pick(PETALS, random)}
   const seat = {...pose, origin: plus(pose.origin, pose.z, 0.001)}
   const petals = whorl(garden, seat, {...shape, count: Math.max(5, count), lean: [cup, cup + 0.2], isRound: true})
   garden.meshes.push(...petals.slice(0, count))
 }
 
-/** A flower that faces `axis`, on a stalk from `root`. One in four is still a bud. */
+/** A flower that faces `axis`, on a stalk from `root`. It may still be a bud, or have shed its petals and not yet swollen. */
 export function addFlower(garden: Garden, {centre, axis, root}: {centre: Vector; axis: Vector; root: Vector}): void {
   const {random, meshes} = garden
   const pose = poseAlong(centre, axis)
-  const green = mix(leafGreen(random), stalkGreen(random), 0.6)
-  const length = random.uniform(0.007, 0.011)
-  const sepals = {count: 10, length, width: 0.38 * length, disorder: 0.15, colour: green}
+  const along = (metres: number) => ({...pose, origin: plus(centre, axis, metres)})
+  const green = mix(leafGreen(random), stalkGreen(random), random.uniform(0.4, 1))
+  const length = random.uniform(0.007, 0.012)
+  const sepals = {count: 10, length, width: 0.38 * length, disorder: 0.2, colour: green}
   const stalk = bezier(centre, plus(centre, axis, -0.015), mix(centre, root, 0.6), root)
   meshes.push(tube(garden, stalk, 0.0015, stalkGreen(random)))
-  if (random.chance(0.25)) {
-    meshes.push(...whorl(garden, pose, {...sepals, lean: [0.2, 2.1]}))
-    meshes.push(
-      ball(garden, poseAlong(plus(centre, axis, 0.004), axis), 0.0065, mix(green, PETALS[0], random.uniform())),
-    )
+  const stage = pick(['bud', 'bud', 'open', 'open', 'open', 'open', 'open', 'spent', 'spent'], random)
+  if (stage === 'bud') {
+    const diameter = random.uniform(0.005, 0.009)
+    meshes.push(...whorl(garden, pose, {...sepals, lean: [0, random.uniform(1, 2.2)]}))
+    meshes.push(ball(garden, along(0.55 * diameter), diameter, mix(green, PETALS[0], random.uniform() ** 0.6)))
     return
   }
-  const diameter = random.uniform(0.004, 0.007)
+  const isOpen = stage === 'open'
+  const diameter = random.uniform(0.0035, isOpen ? 0.008 : 0.005)
   const colour = varied(pick(CENTRES, random), 0.08, random)
-  const pistils = {count: 220, colour, size: 0.3, pit: -0.5, halo: colour, haloShare: 0}
+  const pistils = {count: 200, colour: varied(colour, 0.3, random), size: 0.3, pit: -0.6, halo: colour, haloShare: 0}
   const material = {...MATT, pattern: seedPattern(pistils, axis, 1.5 * diameter)}
-  meshes.push(ball(garden, poseAlong(plus(centre, axis, 0.0015), axis), diameter, colour, material))
+  meshes.push(ball(garden, along(0.0015), diameter, colour, material))
   meshes.push(...stamens(garden, pose, diameter, pick([rgb(235, 195, 35), rgb(190, 140, 40)], random)))
-  meshes.push(...whorl(garden, pose, {...sepals, lean: [-0.1, 0]}))
-  addPetals(garden, pose, random.chance(0.15) ? 3 + random.index(2) : 5 + random.index(3))
+  meshes.push(...whorl(garden, pose, {...sepals, lean: isOpen ? [-0.1, 0] : [0.3, random.uniform(0.4, 2)]}))
+  if (isOpen) addPetals(garden, pose, random.chance(0.15) ? 3 + random.index(2) : 5 + random.index(3))
 }

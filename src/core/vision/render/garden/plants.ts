@@ -24,7 +24,7 @@ export function randomCrop(random: Random): Crop {
     variety: randomVariety(random),
     leaf: leafGreen(random),
     ripeShare: random.chance(0.15) ? 0.95 : random.uniform(0, 0.65),
-    flowerShare: random.chance(0.12) ? random.uniform(0.5, 1) : random.uniform(0, 0.2),
+    flowerShare: random.chance(0.12) ? random.uniform(0.5, 1) : random.uniform(0, 0.25),
   }
 }
 
@@ -52,7 +52,7 @@ export function addFruit(
   const {variety, lookAlike} = crop
   const age = random.chance(crop.ripeShare)
     ? random.uniform(STAGES.red - 0.03, 1)
-    : random.uniform(0, STAGES.red - 0.03)
+    : (STAGES.red - 0.03) * random.uniform() ** 0.85
   const diameter = (lookAlike ? 1.2 * variety.diameter : diameterAt(age, variety)) * random.uniform(0.8, 1.2)
   const settled = settle(garden, centre, diameter / 2, spread)
   const place = {centre: settled, axis: axisAt(settled), root}
@@ -82,7 +82,7 @@ export function addTruss(garden: Garden, crop: Crop, {centre, direction, count, 
     const spread = unit([random.normal(), random.normal(), 0.45 * random.normal()])
     const at = plus(centre, spread, looseness * random.uniform(0.2, 1.5))
     if (!crop.lookAlike && random.chance(crop.flowerShare)) {
-      const axis = strayed(plus(times(direction, 0.2), [0, 0, -1]), 0.6, random)
+      const axis = strayed(plus(times(direction, random.uniform(0, 1.5)), [0, 0, -0.8]), 0.6, random)
       addFlower(garden, {centre: settle(garden, at, 0.012, spread), axis, root})
     } else {
       const axisAt = (place: Vector) => strayed(unit(plus(unit(plus(place, root, -1)), direction)), disorder, random)
