@@ -28,9 +28,11 @@ export function distanceLoss(head: DistanceHead, maps: Maps, targets: Targets, o
   const known = allCells(maps.scores.map((map) => knownFor(map, targets)))
   const trueBoxes = ofOwners(targets.boxes, owners)
   const trueDistances = trueBoxes.sub(origins).div(cells.strides.mul(outwards))
+  // The fruit branch's terms would crowd the class out of the features that they share.
+  const classGain = head.fruit ? 1 : 0.5
   return {
     box: weighted(tf.sub(1, overlap(splitSides(boxes, 1), splitSides(trueBoxes, 1), options))).mul(7.5),
-    class: crossEntropy(cells.logits, scores, focal).mul(known.maximum(weights.step())).sum().div(total).mul(0.5),
+    class: crossEntropy(cells.logits, scores, focal).mul(known.maximum(weights.step())).sum().div(total).mul(classGain),
     distance: weighted(distanceError(cells, trueDistances, head.bins)).mul(1.5 / 4),
     ...(head.fruit &&
       fruitLoss(head.fruit, maps.fruit, targets as Required<Targets>, {owners, weights: weights.div(total)})),
