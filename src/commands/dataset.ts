@@ -8,12 +8,12 @@ import {unreadMessage} from '../cli/unread.js'
 import {withDigest} from '../core/base/documents/digest.js'
 import {manifestDocument} from '../core/base/documents/manifest.js'
 import {EXPORT_FORMATS} from '../core/steps/dataset/export/formats.js'
-import {parseRenames} from '../core/steps/dataset/select.js'
+import {parseDrops, parseRenames} from '../core/steps/dataset/select.js'
 
 export default class Dataset extends StrawberryCommand {
   static override summary = 'Read, check, merge and convert labelled photos'
   static override description =
-    'Reads YOLO, Pascal VOC, COCO, CVAT, LabelMe and Label Studio labels, and finds the format by itself. Every fault is reported at once, by file and line. Several sources are merged by class name, and each photo stays labelled only for the classes of its own source.'
+    'Reads YOLO, Pascal VOC, COCO, CVAT, LabelMe, Label Studio, Supervisely, VIA, Create ML, KITTI and CSV labels, with their outlines and points, and finds the format by itself. Every fault is reported at once, by file and line. Several sources are merged by class name, and each photo stays labelled only for the classes of its own source.'
 
   static override examples = [
     '<%= config.bin %> dataset photos --draw seen',
@@ -23,11 +23,14 @@ export default class Dataset extends StrawberryCommand {
   ]
 
   static override strict = false
-  static override args = {sources: inputArgument('manifests, dataset folders, data.yaml files or annotation files')}
+  static override args = {
+    sources: inputArgument('manifests, dataset folders, zip files, data.yaml files or annotation files'),
+  }
 
   static override flags = {
     classes: listFlag({description: 'keep only these classes, by their new names: a,b'}),
     rename: Flags.string({description: 'rename classes: old=new,old=new', multiple: true, multipleNonGreedy: true}),
+    drop: listFlag({description: 'leave these out of every box: outlines,points,attributes'}),
     'skip-invalid': Flags.boolean({description: 'leave out the photos that have faults, and list them'}),
     unlabelled: Flags.option({options: ['skip', 'background'] as const})({
       description: 'what becomes of photos that nobody labelled, when they are more than a few',
@@ -51,12 +54,13 @@ export default class Dataset extends StrawberryCommand {
     // V8 lets the heap grow fourfold before it collects, so a large label file would stay in memory to the end.
     setFlagsFromString('--heap-growing-percent=30')
     const rename = parseRenames(flags.rename ?? [])
+    const drop = flags.drop && parseDrops(flags.drop)
     const output = {...flags, out: flags.to ? undefined : flags.out}
     const {buildDataset, isDatasetResult} = await import('../core/steps/dataset/build.js')
     const inputs = await inputsFrom(argv, sourceInput, reporter)
     await this.checkOut(output, (existing) => isDatasetResult(existing, inputs))
     const switches = {skipInvalid: flags['skip-invalid'], compareAll: flags['compare-all']}
-    const dataset = await buildDataset(inputs, {...flags, ...switches, rename, reporter})
+    const dataset = await buildDataset(inputs, {...flags, ...switches, rename, drop, reporter})
     if (!process.stdout.isTTY || flags.json) for (const finding of dataset.findings) reporter.warn(finding)
     const manifest = output.out ? withDigest(dataset.manifest, 'dataset') : dataset.manifest
     await this.emit(manifestDocument, manifest, output, () => datasetSummary(dataset))

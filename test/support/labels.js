@@ -42,17 +42,18 @@ const fractions = ([, left, top, right, bottom], [width, height]) => [
   bottom / height,
 ]
 
+const byCentre = ([left, top, right, bottom]) => [
+  (left + right) / 2,
+  (top + bottom) / 2,
+  Math.abs(right - left),
+  Math.abs(bottom - top),
+]
+
 const WRITERS = {
   yolo: (photos, spell) => ({
     'classes.txt': 'ripe\nunripe\n',
     ...perPhoto('txt', ({boxes, size}) => {
-      const row = ([left, top, right, bottom]) => [
-        (left + right) / 2,
-        (top + bottom) / 2,
-        Math.abs(right - left),
-        Math.abs(bottom - top),
-      ]
-      return boxes.map((box) => `${idOf(box[0])} ${row(fractions(box, size)).map(spell).join(' ')}\n`).join('')
+      return boxes.map((box) => `${idOf(box[0])} ${byCentre(fractions(box, size)).map(spell).join(' ')}\n`).join('')
     })(photos),
   }),
   voc: (photos, spell) =>
@@ -110,6 +111,63 @@ const WRITERS = {
       return {data: {image: reference}, annotations: [{result}]}
     }),
   }),
+  csv: (photos, spell) => ({
+    'labels/all.csv': [
+      'filename;width;height;class;xmin;ymin;xmax;ymax\n',
+      ...photos.flatMap(({reference, boxes, stated}) =>
+        boxes.map(([name, ...values]) => `${[reference, ...stated, name, ...values.map(spell)].join(';')}\n`),
+      ),
+    ].join(''),
+  }),
+  'create-ml': (photos, spell) => ({
+    'labels/all.json': photos.map(({reference, boxes}) => ({
+      image: reference,
+      annotations: boxes.map(([label, ...values]) => {
+        const [x, y, width, height] = byCentre(values).map(spell)
+        return {label, coordinates: {x, y, width, height}}
+      }),
+    })),
+  }),
+  via: (photos, spell) => {
+    const region = ([fruit, left, top, right, bottom]) => {
+      const [x, y, width, height] = [left, top, right - left, bottom - top].map(spell)
+      return {shape_attributes: {name: 'rect', x, y, width, height}, region_attributes: {fruit}}
+    }
+    const item = ({reference, boxes}) => [`${reference}123`, {filename: reference, regions: boxes.map(region)}]
+    return {'labels/all.json': Object.fromEntries(photos.map(item))}
+  },
+  supervisely: (photos, spell) => {
+    const object = ([classTitle, left, top, right, bottom]) => ({
+      classTitle,
+      geometryType: 'polygon',
+      points: {
+        exterior: [
+          [left, top],
+          [right, top],
+          [right, bottom],
+          [left, bottom],
+        ].map((point) => point.map(spell)),
+      },
+    })
+    const file = ({name, boxes, stated: [width, height]}) => [
+      `labels/${name}.json`,
+      {tags: [], size: {width, height}, objects: boxes.map(object)},
+    ]
+    return Object.fromEntries(photos.map(file))
+  },
+  kitti: (photos, spell) =>
+    perPhoto('txt', ({boxes}) =>
+      boxes.map(([name, ...values]) => `${name} 0 0 0 ${values.map(spell).join(' ')} 0 0 0 0 0 0 0\n`).join(''),
+    )(photos),
+  ndjson: (photos, spell) => {
+    const line = ({reference, boxes, size}) => ({
+      type: 'image',
+      file: reference,
+      annotations: {boxes: boxes.map((box) => [idOf(box[0]), ...byCentre(fractions(box, size)).map(spell)])},
+    })
+    const lines = [{type: 'dataset', class_names: {0: 'ripe', 1: 'unripe'}}, ...photos.map(line)]
+    return {'labels/all.ndjson': lines.map((each) => `${JSON.stringify(each)}\n`).join('')}
+  },
 }
 
 export const FORMATS = Object.keys(WRITERS)

@@ -43,6 +43,7 @@ export const imageSchema = z.object({
   taken: z.string().optional().describe('When the photo was taken, in ISO 8601'),
   gps: z.tuple([z.number(), z.number()]).optional().describe('Latitude and longitude, in degrees'),
   reviewed: z.boolean().optional().describe('Whether a person has confirmed its boxes, which are then labels'),
+  prelabelled: z.boolean().optional().describe("Whether its boxes are a model's pre-labels that nobody has changed"),
   frame: z.int().nonnegative().optional().describe('The number of the frame in a video'),
   time: z.number().optional().describe('Seconds from the start of the video'),
   tiles: z.int().optional().describe('How many tiles the photo was detected on, if any'),
@@ -126,7 +127,7 @@ export function photoPath(manifest: Pick<Manifest, 'root'>, image: Pick<ImageEnt
 }
 
 /** An entry without its labels, or what an earlier run found. */
-export function withoutBoxes({boxes, labelled, reviewed, tiles, error, ...entry}: Listed): Listed {
+export function withoutBoxes({boxes, labelled, reviewed, prelabelled, tiles, error, ...entry}: Listed): Listed {
   return entry
 }
 
@@ -134,6 +135,10 @@ export function withoutBoxes({boxes, labelled, reviewed, tiles, error, ...entry}
 export function withSize(entry: Listed): ImageEntry {
   const {error, ...known} = entry
   return {...known, width: entry.width ?? 0, height: entry.height ?? 0, ...(error !== undefined && {error})}
+}
+
+export function allBoxes(images: ImageEntry[]): Box[] {
+  return images.flatMap(({boxes = []}) => boxes)
 }
 
 export function onlySplit(manifest: Manifest, split: Split): Manifest {

@@ -33,8 +33,10 @@ export async function* toLines({
   if (held) yield held
 }
 
+/** By its first line, whatever the order of its keys. */
 export function isStream(text: string): boolean {
-  return /^\s*\{[^\n]*"format": ?"strawberry\.stream"[^\n]*"path"/.test(text.slice(0, 1e6))
+  const first = /^\s*(\{.*)/.exec(text)?.[1] ?? ''
+  return /"format"\s*:\s*"strawberry\.stream"/.test(first)
 }
 
 export function cutShort(name: string): string {

@@ -1,7 +1,8 @@
 // What the reader of a format returns: what the file says, before anything is checked against the photos.
 import type {Box, Split} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
-import type {Size} from '../../base/geometry/box.js'
+import type {Point, Size} from '../../base/geometry/box.js'
+import type {Transform} from '../../base/geometry/move.js'
 
 /** A line number, or the keys that lead to a value in a JSON file. */
 export type Position = number | (string | number)[]
@@ -12,8 +13,27 @@ export interface Fault {
   message: string
 }
 
-export interface Shape extends Box {
+/** Where a mark stands in its file, and the group that ties it to the other marks on its fruit. */
+interface Origin {
   at?: Position
+  group?: string
+}
+
+/** A box in its file's own units. */
+export type StatedBox = Box & Origin
+
+/** Points that the file stores apart from their box. */
+export interface StatedPoints extends Origin {
+  points: Record<string, Point>
+  occluded?: string[]
+}
+
+/** A mask that is stored as a picture. It is decoded after the file is read, and then joins the boxes. */
+export interface StatedMask {
+  png: Uint8Array
+  /** From the picture's pixels to the file's units. */
+  place: Transform
+  box: Omit<StatedBox, 'xyxy'>
 }
 
 /** What one file says about one photo. */
@@ -33,7 +53,17 @@ export interface Entry {
   classes?: string[]
   /** Nobody finished labelling the photo. */
   unsubmitted?: boolean
-  shapes: Shape[]
+  /** Who drew the boxes, if the file says: `model` if no person has touched any. */
+  drawnBy?: 'model' | 'person'
+  /** The photo is a frame of a video, under the name that the tool gives it. */
+  isFrame?: boolean
+  /** The file leaves out the photos that have no boxes. */
+  omitsBackground?: boolean
+  /** The file adds points to the boxes of another, as COCO's keypoints do to its instances. */
+  supplement?: boolean
+  boxes: StatedBox[]
+  points: StatedPoints[]
+  masks: StatedMask[]
   /** The kinds of the marks that have no box, such as points and lines. */
   boxless: string[]
   faults: Fault[]
@@ -45,8 +75,8 @@ export interface Annotations {
   faults: Fault[]
 }
 
-export function createEntry(fields: Omit<Entry, 'shapes' | 'boxless' | 'faults'>): Entry {
-  return {shapes: [], boxless: [], faults: [], ...fields}
+export function createEntry(fields: Omit<Entry, 'boxes' | 'points' | 'masks' | 'boxless' | 'faults'>): Entry {
+  return {boxes: [], points: [], masks: [], boxless: [], faults: [], ...fields}
 }
 
 /** Records an input error as a fault and goes on, so that all that is wrong is reported in one go. */

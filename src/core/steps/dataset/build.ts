@@ -8,14 +8,17 @@ import type {Manifest} from '../../base/documents/manifest.js'
 import {mergeShards} from '../../base/documents/shard.js'
 import {InputError} from '../../base/errors.js'
 import {counted, someOf} from '../../base/wording.js'
+import {doubtsAbout} from './doubts.js'
 import type {ExportFormat} from './export/formats.js'
 import {type FindingOptions, findingsOf} from './findings.js'
 import {examineSource, isPredicted, type LoadOptions, noLabels, sourceName} from './load.js'
 import {mergeSources} from './merge.js'
 import {splitNamed} from './naming.js'
-import {type Selection, selectClasses} from './select.js'
+import {type Droppable, type Selection, selectClasses, withoutFields} from './select.js'
 
 export interface DatasetOptions extends Selection, LoadOptions, FindingOptions {
+  /** What to leave out of every box. */
+  drop?: Droppable[]
   /** Grade each fruit by its colour. */
   stages?: boolean
   /** A folder for pictures of the photos with their boxes. */
@@ -105,12 +108,15 @@ export async function buildDataset(
   if (manifest.images.length === 0)
     throw new InputError([noLabels(inputs.map(sourceName).join(', ')).message, ...findings].join('\n  '))
   if (stages) manifest = await (await import('../../vision/ripeness/stages.js')).gradeManifest(manifest, options)
+  if (options.drop) manifest = withoutFields(manifest, options.drop)
   const source = manifest
   if (to) manifest = await (await import('./export/export.js')).exportDataset(source, to, options)
   if (draw) await (await import('../../media/image/draw.js')).drawManifest(source, draw, {...options, force: false})
   return {
     manifest,
     source,
-    findings: isPredicted(source) ? findings : [...findings, ...(await findingsOf(source, options))],
+    findings: isPredicted(source)
+      ? findings
+      : [...findings, ...doubtsAbout(source, unlabelled === 'background'), ...(await findingsOf(source, options))],
   }
 }

@@ -57,9 +57,12 @@ function missingClasses({classes, images}: Manifest): string[] {
 
 function boxesOfTwoClasses({images}: Manifest): string[] {
   const hasTwo = ({boxes = []}: ImageEntry) =>
-    [...grouped(boxes, ({xyxy}) => xyxy[0]).values()].some(
-      (near) => near.length > 1 && new Set(near.map(({xyxy}) => xyxy.join())).size < near.length,
-    )
+    [
+      ...grouped(
+        boxes.filter(({ignore}) => !ignore),
+        ({xyxy}) => xyxy[0],
+      ).values(),
+    ].some((near) => near.length > 1 && new Set(near.map(({xyxy}) => xyxy.join())).size < near.length)
   const paths = images.filter(hasTwo).map(({path}) => path)
   return paths.length > 0 ? [`One box has two labels in ${counted(paths.length, 'photo')}: ${someOf(paths)}.`] : []
 }

@@ -1,15 +1,18 @@
 // Any source, as a manifest.
+import {existsSync} from 'node:fs'
 import {stat} from 'node:fs/promises'
 import {join} from 'node:path'
 import {type Json, type PathOrJson, readJson} from '../../base/documents/document.js'
 import type {Manifest} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {readPiece} from '../../base/files/piece.js'
-import {decodeText} from '../../base/files/text.js'
+import {decodeText, readText} from '../../base/files/text.js'
 import {listFiles} from '../../base/files/walk.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {counted, shown} from '../../base/wording.js'
 import {RUN_FILES} from '../../weights/runs/run-files.js'
+import {doubtsAbout} from './doubts.js'
+import {FORMAT_NAMES} from './naming.js'
 import {describeFaults, refusal} from './read/faults.js'
 import {readManifest} from './read/manifest.js'
 import type {Reading, Unlabelled} from './read/source.js'
@@ -34,10 +37,11 @@ export function sourceName(input: PathOrJson): string {
   return typeof input === 'string' ? input : input.name
 }
 
-/** By its two ends, as a label file may be hundreds of megabytes. */
-function isDocument(path: string): boolean {
-  const ends = [readPiece(path, 512, () => 0), readPiece(path, 512, (size) => size - 512)]
-  return ends.some((end) => /"format"\s*:\s*"strawberry\./.test(decodeText(end)))
+/** By its start if that will do, as a label file may be hundreds of megabytes. A script may put `format` anywhere. */
+async function isDocument(path: string): Promise<boolean> {
+  const saysSo = (text: string) => /"format"\s*:\s*"strawberry\./.test(text)
+  const start = decodeText(readPiece(path, 512, () => 0))
+  return saysSo(start) || (/^\s*\{/.test(start) && saysSo(await readText(path)))
 }
 
 /** The document that the input is, or that a folder such as `augmented` holds as its only labels. */
@@ -45,8 +49,8 @@ async function documentOf(input: PathOrJson): Promise<Json | undefined> {
   if (typeof input !== 'string') return input
   const stats = await stat(input)
   // A pipe such as /dev/stdin can be read only once.
-  if (!stats.isDirectory()) return !stats.isFile() || isDocument(input) ? readJson(input) : undefined
-  if (!(await listFiles(input, 1)).includes(RUN_FILES.manifest)) return undefined
+  if (!stats.isDirectory()) return !stats.isFile() || (await isDocument(input)) ? readJson(input) : undefined
+  if (!existsSync(join(input, RUN_FILES.manifest))) return undefined
   const others = (await listFiles(input)).filter((file) => file !== RUN_FILES.manifest && file !== RUN_FILES.settings)
   const hasLabels = others.some((file) => /\.(txt|xml|json|ya?ml)$/i.test(file))
   return hasLabels ? undefined : documentOf(join(input, RUN_FILES.manifest))
@@ -89,7 +93,7 @@ export function isPredicted({predicted, images}: Manifest): boolean {
 
 export function noLabels(name: string): InputError {
   return new InputError(
-    `${name} holds no labelled photos\n  Labels can be YOLO, VOC, COCO, CVAT, LabelMe or Label Studio files, in the same folder or below it.`,
+    `${name} holds no labelled photos\n  Labels can be ${FORMAT_NAMES} files, in the same folder or below it.`,
   )
 }
 
@@ -103,5 +107,6 @@ export async function loadLabels(input: PathOrJson, options: LoadOptions = {}): 
   }
   if (manifest.images.length > 0 && manifest.images.every((image) => image.labelled?.length === 0))
     throw noLabels(sourceName(input))
+  for (const doubt of doubtsAbout(manifest, options.unlabelled === 'background')) options.reporter?.warn(doubt)
   return manifest
 }

@@ -5,7 +5,7 @@ import {commonFolder} from '../../base/files/paths.js'
 import {iou} from '../../base/geometry/box.js'
 import {counted, shown, someOf} from '../../base/wording.js'
 import {identicalFiles} from './identical.js'
-import {unmatched} from './overlap.js'
+import {matchBoxes} from './overlap.js'
 import {mapImagePaths, rootedManifest} from './root.js'
 import {withLabelled} from './select.js'
 
@@ -36,9 +36,9 @@ function isContested(box: Box, image: ImageEntry): boolean {
 /** Where both have a box on one fruit, the first source's is kept, as is its split. */
 function joined(first: ImageEntry, second: ImageEntry, classes: string[]): {image: ImageEntry; disagree?: boolean} {
   if (!first.boxes || !second.boxes) return {image: first.boxes ? first : second}
-  const extra = unmatched(second.boxes, first.boxes)
+  const {boxes: matched, extra} = matchBoxes(first.boxes, second.boxes)
   const added = extra.filter((box) => !isContested(box, first))
-  const boxes = [...first.boxes, ...added]
+  const boxes = [...matched, ...added]
   const labelled = classes.filter((name) => isLabelledFor(first, name) || isLabelledFor(second, name))
   return {image: withLabelled({...second, ...first, boxes}, labelled, classes), disagree: added.length < extra.length}
 }

@@ -14,8 +14,8 @@ export function segmentsOf(path: string): string[] {
   return path.split(/[\\/]/).filter((part) => part !== '' && part !== '.')
 }
 
-const PHOTO_FOLDER = /^(images?|imgs?|jpegimages|photos?|pictures)$/i
-const LABEL_FOLDER = /^(labels?|annotations?|anns?|xmls?|jsons?|txts?)$/i
+const PHOTO_FOLDER = /^(image_2|images?|imgs?|jpegimages|photos?|pictures)$/i
+const LABEL_FOLDER = /^(label_2|labels?|annotations?|anns?|xmls?|jsons?|txts?)$/i
 
 /** Whether a folder's name says only what kind of file it holds, as `images` and `labels` do. */
 export function isKindFolder(name: string): boolean {
@@ -46,3 +46,14 @@ export function classSpellings(names: Iterable<string>): Map<string, string> {
   for (const name of names) if (!spellings.has(folded(name))) spellings.set(folded(name), name.normalize('NFC').trim())
   return spellings
 }
+
+/** What a column or an attribute that holds the class is called, the surest first. */
+export const CLASS_KEY = [
+  /^(class|label|category)(es|s|[ _-]?name)?$/i,
+  /^(names?|tag|type|species|object([ _]?name)?|cls)$/i,
+]
+
+/** The class of boxes whose file gives them none. */
+export const UNNAMED_CLASS = 'object'
+
+export const FORMAT_NAMES = 'YOLO, VOC, COCO, CVAT, LabelMe, Label Studio, Supervisely, VIA, Create ML, KITTI or CSV'

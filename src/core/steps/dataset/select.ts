@@ -1,5 +1,5 @@
-// Renaming classes and keeping only some.
-import {type ImageEntry, isLabelledFor, type Manifest} from '../../base/documents/manifest.js'
+// Renaming classes and keeping only some, and leaving out parts of boxes.
+import {type Box, type ImageEntry, isLabelledFor, type Manifest} from '../../base/documents/manifest.js'
 import {InputError, UsageError} from '../../base/errors.js'
 import {splitNames, splitPairs} from '../../base/lists.js'
 import {classSpellings, folded} from './naming.js'
@@ -71,4 +71,23 @@ export function selectClasses(sources: Manifest[], {rename = [], classes: named}
   const spellings = classSpellings(classes ?? renamed)
   const newNames = new Map(oldNames.map((old, index) => [old, spellings.get(folded(renamed[index]))]))
   return sources.map((source) => selectIn(source, newNames, [...spellings.values()]))
+}
+
+const DROPPABLE = {outlines: 'outline', points: 'points', attributes: 'attributes'} as const
+export type Droppable = keyof typeof DROPPABLE
+
+export function parseDrops(names: string[]): Droppable[] {
+  const unknown = names.find((name) => !Object.hasOwn(DROPPABLE, name))
+  if (unknown) throw new UsageError(`--drop takes ${Object.keys(DROPPABLE).join(', ')}, but was given ${unknown}`)
+  return names as Droppable[]
+}
+
+export function withoutFields(manifest: Manifest, names: Droppable[]): Manifest {
+  const dropped = (box: Box) => {
+    const rest = {...box}
+    for (const name of names) delete rest[DROPPABLE[name]]
+    return rest
+  }
+  const images = manifest.images.map((image) => (image.boxes ? {...image, boxes: image.boxes.map(dropped)} : image))
+  return {...manifest, images}
 }

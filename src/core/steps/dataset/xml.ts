@@ -1,8 +1,12 @@
 // XML with line numbers. Entities that a file defines are never expanded.
 import {SaxesParser} from 'saxes'
+import {decodeText} from '../../base/files/text.js'
+import {lazyPackage} from '../../base/system/lazy.js'
 import {SyntaxFault} from './annotations.js'
 
 const MAX_DEPTH = 64
+
+const encodings = lazyPackage<typeof import('@exodus/bytes/encoding.js')>('@exodus/bytes/encoding.js')
 
 export interface Element {
   name: string
@@ -10,6 +14,19 @@ export interface Element {
   children: Element[]
   text: string
   line: number
+}
+
+/** In the encoding that the file declares. One that can be read as ASCII is not in UTF-16, whatever it says. */
+export function decodeXml(bytes: Buffer): string {
+  const declared = /^\s*<\?xml\s[^>]*encoding\s*=\s*["'](?!utf|unicode)([^"']+)/i.exec(
+    bytes.toString('latin1', 0, 200),
+  )?.[1]
+  if (!declared) return decodeText(bytes)
+  try {
+    return encodings().legacyHookDecode(bytes, declared)
+  } catch {
+    throw new SyntaxFault(`the encoding ${declared} is unknown: save the file as UTF-8`, 1)
+  }
 }
 
 /** Hands over each child of the root as it closes, so that a large file is never held as one tree. */
@@ -34,7 +51,7 @@ export function forEachTopElement(text: string, use: (element: Element) => void)
     if (open.length === 1) use(element)
     else open.at(-1)?.children.push(element)
   })
-  // The declaration says nothing that we need, and a blank line before it would be an error.
+  // The declaration has served its purpose, and a blank line before it would be an error.
   parser.write(text.replace(/^(\s*)<\?xml\s[^>]*>/, '$1')).close()
 }
 
@@ -46,9 +63,16 @@ export function textOf(parent: Element | undefined, name: string): string | unde
   return childOf(parent, name)?.text.trim()
 }
 
-/** A template tag that escapes each value. An array holds markup that was made by this tag already. */
+/**
+ * A template tag that escapes each value, and blanks the control characters that XML forbids.
+ * An array holds markup that was made by this tag already.
+ */
 export function xml(markup: TemplateStringsArray, ...values: (string | number | string[])[]): string {
   const escaped = (value: string | number | string[]) =>
-    Array.isArray(value) ? value.join('') : String(value).replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)
+    Array.isArray(value)
+      ? value.join('')
+      : String(value)
+          .replace(/(?![\t\n\r])\p{Cc}/gu, ' ')
+          .replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)
   return String.raw({raw: markup}, ...values.map(escaped))
 }

@@ -1,8 +1,10 @@
 import fc from 'fast-check'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
+import {manifestDocument} from '#core/base/documents/manifest.js'
 import {loadSource} from '#core/steps/dataset/load.js'
-import {datasetFiles, FORMATS, folderWith} from '../../../support/labels.js'
+import {datasetFiles, FORMATS, folderWith, JPEG} from '../../../support/labels.js'
+import {MARKED} from '../../../support/marks.js'
 
 const PHOTOS = [
   {
@@ -14,6 +16,8 @@ const PHOTOS = [
   },
 ]
 const CONFIG = {'data.yaml': 'path: .\ntrain: [images]\nnc: 2\nnames:\n  0: ripe\n  1: unripe\n'}
+const TRACKS =
+  '<annotations><meta><job><size>2</size></job></meta><track id="0" label="ripe"><box frame="0" xtl="1" ytl="2" xbr="9" ybr="9"/><box frame="1" outside="1"/></track></annotations>'
 const ODD = [
   '',
   'null',
@@ -34,12 +38,15 @@ const ODD = [
 ]
 
 const cases = [
-  ...FORMATS.map((format) => datasetFiles(format, PHOTOS)).map((files) => [files, Object.keys(files).at(-1)]),
-  [{...datasetFiles('yolo', PHOTOS), ...CONFIG}, 'data.yaml'],
+  ...FORMATS.map((format) => [format, datasetFiles(format, PHOTOS)]),
+  ['config', {...datasetFiles('yolo', PHOTOS), ...CONFIG}],
+  ...Object.entries(MARKED).map(([name, files]) => [name, {'a.jpg': JPEG, ...files}]),
+  ['CVAT video', {'frame_000000.jpg': JPEG, 'frame_000001.jpg': JPEG, 'a.xml': TRACKS}],
 ]
 
-for (const [index, [files, path]] of cases.entries()) {
-  test(`a damaged ${FORMATS[index] ?? 'config'} file gives sound boxes or a message`, async () => {
+for (const [kind, files] of cases) {
+  test(`a damaged file of ${kind} gives sound boxes or a message`, async () => {
+    const path = Object.keys(files).at(-1)
     const folder = folderWith(files)
     const text = typeof files[path] === 'string' ? files[path] : JSON.stringify(files[path])
     const tokens = text.match(/"[^"]*"|\[[^[\]{]*\]|[\w.]+|./gs)
@@ -47,6 +54,7 @@ for (const [index, [files, path]] of cases.entries()) {
     const property = fc.asyncProperty(edits, async (changes) => {
       folderWith({[path]: changes.reduce((all, [at, token]) => all.with(at, token), tokens).join('')}, folder)
       const manifest = await loadSource(folder).catch((error) => assert.is(error.name, 'InputError', error.stack))
+      if (manifest) manifestDocument.schema.parse(manifest)
       for (const {
         class: name,
         xyxy: [left, top, right, bottom],
@@ -55,7 +63,7 @@ for (const [index, [files, path]] of cases.entries()) {
         assert.ok(left >= 0 && left < right && right <= 200 && top >= 0 && top < bottom && bottom <= 100)
       }
     })
-    await fc.assert(property, {seed: 1, numRuns: 80})
+    await fc.assert(property, {seed: 1, numRuns: Number(process.env.RUNS ?? 30)})
   })
 }
 

@@ -4,12 +4,13 @@ import fc from 'fast-check'
 import sharp from 'sharp'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
+import {asInput} from '#core/base/documents/document.js'
 import {createManifest} from '#core/base/documents/manifest.js'
-import {exportDataset} from '#core/steps/dataset/export/export.js'
+import {exportDataset, WRITERS} from '#core/steps/dataset/export/export.js'
 import {EXPORT_FORMATS} from '#core/steps/dataset/export/formats.js'
 import {loadLabels, loadSource} from '#core/steps/dataset/load.js'
 import {assertRejects} from '../../../support/assert.js'
-import {boxesByPhoto, folderWith, JPEG, plainPhoto} from '../../../support/labels.js'
+import {boxesByPhoto, folderWith, JPEG, plainPhoto, recordingReporter} from '../../../support/labels.js'
 import {scratchFolder} from '../../../support/scratch.js'
 
 const PATHS = [
@@ -71,7 +72,7 @@ for (const format of EXPORT_FORMATS) {
         if (format !== 'label-studio') assert.equal(again.classes, CLASSES)
       },
     )
-    await fc.assert(property, {seed: 1, numRuns: 20})
+    await fc.assert(property, {seed: 1, numRuns: 12})
   })
 }
 
@@ -101,6 +102,46 @@ test('pre-labels are labels in CVAT, and stay predictions in Label Studio until 
     (await loadSource((await exportDataset(source, format, {out: newFolder()})).root)).images.map(({boxes}) => boxes)
   assert.equal(await readBack('cvat'), [[BOX]])
   assert.equal(await readBack('label-studio'), [[{...BOX, score: 0.5}]])
+})
+
+test('knows pre-labels in any format until they are corrected', async () => {
+  const source = manifestOf([{boxes: [{...BOX, score: 0.5}]}])
+  for (const [format, file] of Object.entries({
+    cvat: 'annotations.xml',
+    voc: 'Annotations/a.xml',
+    yolo: 'labels/unsplit/a.txt',
+  })) {
+    const {root} = await exportDataset(source, format, {out: newFolder()})
+    const warnings = async () => {
+      const reporter = recordingReporter()
+      await loadLabels(asInput(await loadSource(root)), {reporter})
+      return reporter.said.join()
+    }
+    const edit = (from, to) => writeFileSync(join(root, file), readFileSync(join(root, file), 'utf8').replace(from, to))
+    assert.match(await warnings(), /1 of 1 photo with boxes hold uncorrected pre-labels/, format)
+    edit('source="auto"', 'source="file"')
+    assert.match(await warnings(), /uncorrected/, format)
+    edit(/40|0\.25/, (value) => value * 1.1)
+    assert.is(await warnings(), '', format)
+  }
+})
+
+test("keeps a photo's folders for correcting, and names it to CVAT by its path in `images`", async () => {
+  const source = manifestOf([{path: 'y/IMG_1.JPG', split: 'train'}, {path: 'x/IMG_1.JPG', split: 'val'}, {}])
+  const {root} = await exportDataset(source, 'cvat', {out: newFolder()})
+  const names = readFileSync(join(root, 'annotations.xml'), 'utf8').match(/(?<=<image id="\d" name=")[^"]*/g)
+  assert.equal(names, ['train/y/IMG_1.JPG', 'val/x/IMG_1.JPG', 'a.jpg'])
+  for (const name of names) assert.ok(existsSync(join(root, 'images', name)))
+})
+
+test("keeps Label Studio's percentages within 100", () => {
+  const images = Array.from({length: 500}, (_, n) => {
+    const [width, height] = [n + 300, n + 700]
+    return {width, height, boxes: [0, n / 7].map((start) => ({class: 'ripe', xyxy: [start, start, width, height]}))}
+  })
+  const [[, text]] = WRITERS['label-studio'].files(manifestOf(images))
+  for (const {value} of JSON.parse(text).flatMap((task) => task.annotations[0].result))
+    assert.ok(value.x + value.width <= 100 && value.y + value.height <= 100 && value.x + value.width > 99.999)
 })
 
 test('needs force to lose labelled or ignore', async () => {

@@ -33,7 +33,85 @@ const coco = (annotation, categories = [{id: 4, name: 'ripe'}]) => ({
   annotations: [{image_id: 1, category_id: 4, ...annotation}],
 })
 
+const via = (shape_attributes, region_attributes) => ({
+  _via_img_metadata: {a: {filename: 'a.jpg', regions: {0: {shape_attributes, region_attributes}}}},
+})
+const VOC_BOX = '<bndbox><xmin>40</xmin><ymin>45</ymin><xmax>60</xmax><ymax>55</ymax></bndbox>'
+const TURNED = 'ripe 45 40 55 60'
+const voc = (object) => ({
+  'a.jpg': JPEG,
+  'a.xml': `<annotation><object><name>ripe</name>${object}</object></annotation>`,
+})
+const table = (text) => [{'a.jpg': JPEG, 'boxes.csv': text}, [BOX]]
+
 const SHAPES = {
+  "CVAT's rotation in COCO": [
+    {'a.jpg': JPEG, 'x.json': coco({bbox: [40, 45, 20, 10], attributes: {rotation: 90}})},
+    [TURNED],
+  ],
+  "CVAT's rotation in VOC": [
+    voc(`${VOC_BOX}<attributes><attribute><name>rotation</name><value>90.0</value></attribute></attributes>`),
+    [TURNED],
+  ],
+  "CVAT's rotation in LabelMe's XML": [voc(`${VOC_BOX}<attributes>rotation=90.0, size=big</attributes>`), [TURNED]],
+  "roLabelImg's turned box": [
+    voc('<robndbox><cx>50</cx><cy>50</cy><w>20</w><h>10</h><angle>1.570796</angle></robndbox>'),
+    [TURNED],
+  ],
+  'XML in the encoding that it declares': [
+    {
+      'a.jpg': JPEG,
+      'a.xml': Buffer.from(
+        `<?xml version='1.0' encoding='GB2312'?><annotation><object><name>\xb2\xdd\xdd\xae</name>${VOC_BOX}</object></annotation>`,
+        'latin1',
+      ),
+    },
+    ['草莓 40 45 60 55'],
+  ],
+  "COCO's captions beside its instances": [
+    {'a.jpg': JPEG, 'x.json': coco({bbox: [40, 40, 20, 20]}), 'captions.json': coco({caption: 'a berry'}, [])},
+    [BOX],
+  ],
+  "a VIA project's checkbox": [
+    {'a.jpg': JPEG, 'via.json': via({name: 'circle', cx: 50, cy: 50, r: 10}, {note: 'x', Class: {ripe: true}})},
+    [BOX],
+  ],
+  "VIA's CSV": table(
+    'filename,region_shape_attributes,region_attributes\na.jpg,"{""name"":""circle"",""cx"":50,""cy"":50,""r"":10}","{""fruit"":""ripe""}"',
+  ),
+  'a table with a title, tabs and sizes': table(
+    'Row 7\n\nImage Name\tLabel\tX\tY\tWidth (px)\tHeight (px)\na.jpg\tripe\t40\t40\t20\t20',
+  ),
+  "makesense.ai's table": table(
+    'label_name,bbox_x,bbox_y,bbox_width,bbox_height,image_name,image_width,image_height\nripe,40,40,20,20,a.jpg,200,100',
+  ),
+  "RetinaNet's table, which has no headers": table('a.jpg,40,40,60,60,ripe'),
+  'a table of centres in fractions': table(',image,class,x_center,y_center,width,height\n0,a.jpg,ripe,.25,.5,.1,.2'),
+  'a table for one photo, without a class': [
+    {'a.jpg': JPEG, 'a.csv': 'x,y,dx,dy\n40,40,20,20'},
+    ['object 40 40 60 60'],
+  ],
+  'a Supervisely rectangle, which ends at its last pixel': [
+    {
+      'a.jpg': JPEG,
+      'a.jpg.json': {
+        size: {},
+        objects: [
+          {
+            classTitle: 'ripe',
+            geometryType: 'rectangle',
+            points: {
+              exterior: [
+                [40, 40],
+                [59, 59],
+              ],
+            },
+          },
+        ],
+      },
+    },
+    [BOX],
+  ],
   'YOLO rows with commas, semicolons and a polygon': [
     {'a.jpg': JPEG, 'classes.txt': 'ripe', 'a.txt': '0.0, 0.25, 0.5, 0.1, 0.2\r0;0,5;0,5;0,1;0,2\n0 0 0 .1 0 0 .3'},
     [BOX, 'ripe 90 40 110 60', 'ripe 0 0 20 30'],
@@ -128,6 +206,24 @@ const LAYOUTS = {
     'test.txt': 'data/obj/b.jpg',
     ...yolo('obj/a', 'obj/b'),
   },
+  'a config that lists photos': {
+    'data.yaml': `train: [images/a.jpg]\nval: [images/b.jpg]\n${NAMES}`,
+    ...yolo('images/a', 'images/b'),
+  },
+  'a config whose folders were never made': {
+    'data.yaml': `train: x/train\nval: x/val\n${NAMES}`,
+    ...yolo('set/training/a', 'set/valid/b'),
+  },
+  "CVAT's YOLO export, with the photos apart": {
+    'obj.data': 'train = data/train.txt\nvalid = data/valid.txt\nnames = data/obj.names',
+    'obj.names': 'ripe',
+    'train.txt': 'data/obj_train_data/a.jpg',
+    'valid.txt': 'data/obj_valid_data/b.jpg',
+    'obj_train_data/a.txt': ROW,
+    'obj_valid_data/b.txt': ROW,
+    'mine/a.jpg': JPEG,
+    'mine/b.jpg': JPEG,
+  },
   'folders alone': {'classes.txt': 'ripe', ...yolo('Train/a', 'validation/b')},
   "VOC's image sets": {
     ...datasetFiles('voc', [PHOTO, {...PHOTO, name: 'b.jpg'}]),
@@ -206,10 +302,20 @@ const REFUSALS = {
   ],
   'a class in an old code page': [
     {...yolo('a'), 'classes.txt': Buffer.from('mûre', 'latin1')},
-    /save its file as UTF-8/,
+    /classes\.txt: .*save its file as UTF-8/,
   ],
-  'too many boxes': [{...yolo('a'), 'a.txt': ROW.repeat(10_001)}, /over the limit of 10000/],
-  'a CVAT video': [{'task.xml': '<annotations><track/></annotations>'}, /CVAT for images/],
+  'an unknown encoding': [
+    {'a.jpg': JPEG, 'a.xml': '<?xml version="1.0" encoding="x"?><annotation/>'},
+    /encoding x is unknown/,
+  ],
+  'a class that VIA could have in two attributes': [
+    {'a.jpg': JPEG, 'via.json': via({name: 'circle', cx: 50, cy: 50, r: 10}, {colour: 'red', size: 'big'})},
+    /any of colour, size could be the class/,
+  ],
+  'a comma that may mark thousands': [
+    {'a.jpg': JPEG, 'x.csv': 'file,class,xmin,ymin,xmax,ymax\na.jpg,ripe,0,0,"1,024",9'},
+    /x\.csv:2: xmax is 1,024/,
+  ],
   'several datasets': [{'x/data.yaml': NAMES, 'y/data.yaml': NAMES}, /several datasets/],
   'an empty folder': [{'readme.txt': 'Soon.'}, /holds no photos/],
   'photos alone': [{'a.jpg': JPEG}, /holds no labelled photos/],
@@ -262,6 +368,48 @@ for (const [name, files, kept, all] of COVERAGE) {
     assert.is((await loadSource(folder, {unlabelled: 'background'})).images.length, all)
   })
 }
+
+const UNDERSTOOD_NOT = [
+  ['files of other names', {'img_1.jpg': JPEG, 'label_1.txt': ROW}, /No photo for .*label_1\.txt/],
+  ['one misnamed file among many', {...labelled(9), 'b.jpg': JPEG, 'bb.txt': ROW}, /No photo for .*bb\.txt/],
+  ['JSON of an unknown tool', {...labelled(9), 'b.jpg': JPEG, 'b.json': {marks: []}}, /Not understood.*b\.json/],
+  ['a table of other things', {'b.jpg': JPEG, 'all.csv': 'photo,mask\nb.jpg,1 2'}, /Not understood.*all\.csv/],
+  ['a zip file', {'b.jpg': JPEG, 'job.zip': 'x'}, /job\.zip.*name it as the source/],
+  ['pictures of masks', {'img/b.png': JPEG, 'label/b.png': JPEG}, /Not understood.*label\/b\.png/],
+  ['points alone', cvat('<points label="ripe" points="5,5"/>'), /Only points.*a\.jpg/],
+]
+
+for (const [name, files, cause] of UNDERSTOOD_NOT) {
+  test(`neither takes nor advises background for photos labelled by ${name}`, async () => {
+    const reporter = recordingReporter()
+    const {images} = await loadSource(folderWith(files), {unlabelled: 'skip', reporter})
+    assert.ok(images.every(({boxes}) => boxes.length > 0))
+    assert.match(reporter.said.join(), cause)
+    assert.not.match(reporter.said.join(), /background/)
+  })
+}
+
+test('warns of labels that are mostly blank, or mostly ignored', async () => {
+  const reporter = recordingReporter()
+  await loadLabels(folderWith({...labelled(4), 'a0.txt': '', 'a1.txt': '', 'a2.txt': '\n'}), {reporter})
+  await loadLabels(folderWith({'a.jpg': JPEG, 'x.json': coco({bbox: [0, 0, 9, 9], iscrowd: 1})}), {reporter})
+  assert.match(reporter.said.join(), /^3 of 4 photos have no boxes.*1 of 1 box are marked as crowds/)
+})
+
+test("reads CVAT's tracks as boxes on the frames' photos", async () => {
+  const box = (frame, left, outside) =>
+    `<box frame="${frame}" outside="${outside}" xtl="${left}" ytl="40" xbr="${left + 20}" ybr="60"/>`
+  const meta = '<meta><job><size>4</size><start_frame>10</start_frame><frame_filter>step=5</frame_filter></job></meta>'
+  const track = `<track id="3" label="ripe">${box(10, 40, 0)}${box(20, 60, 1)}</track>`
+  const labels = {'annotations.xml': `<annotations>${meta}${track}</annotations>`}
+  const frames = Object.fromEntries([10, 15, 20, 25].map((frame) => [`images/frame_0000${frame}.PNG`, JPEG]))
+  const {images} = await loadSource(folderWith({...labels, ...frames}))
+  assert.equal(
+    images.map(({boxes}) => boxes),
+    [[{class: 'ripe', xyxy: [40, 40, 60, 60], id: 3}], [{class: 'ripe', xyxy: [50, 40, 70, 60], id: 3}], [], []],
+  )
+  await assertRejects(loadSource(folderWith(labels)), /1 fault[\s\S]*photos of 4 frames.*Save images/)
+})
 
 test('warns of a YOLO label without a photo, and of classes without names', async () => {
   const reporter = recordingReporter()

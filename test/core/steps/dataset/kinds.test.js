@@ -25,8 +25,9 @@ const A = {
 }
 const B = {name: 'b.jpg', boxes: [['ripe', 20, 30, 40, 50]]}
 const CLEAN = {'images/a.jpg': ['ripe 10 20 50.5 60', 'unripe 100 10 200 100'], 'images/b.jpg': ['ripe 20 30 40 50']}
-const IN_PIXELS = ['voc', 'labelme', 'coco', 'cvat']
-const NAMING_PHOTOS = FORMATS.filter((format) => format !== 'yolo')
+const STATING_SIZE = ['voc', 'labelme', 'coco', 'cvat', 'csv', 'supervisely']
+const IN_PIXELS = [...STATING_SIZE, 'create-ml', 'via', 'kitti']
+const NAMING_PHOTOS = FORMATS.filter((format) => !['yolo', 'kitti'].includes(format))
 
 const turned = await plainPhoto(100, 200).withMetadata({orientation: 6}).jpeg().toBuffer()
 const png = await plainPhoto().png().toBuffer()
@@ -72,18 +73,19 @@ const HARMLESS = {
   'a class in other capitals': [withB({boxes: [['Ripe ', 20, 30, 40, 50]]})],
   'a box dragged from another corner': [withB({boxes: [['ripe', 40, 50, 20, 30]]})],
   'a repeated box': [withB({boxes: [...B.boxes, ...B.boxes]}), /Repeated boxes.*b\.jpg/],
+  'a click without a drag': [withB({boxes: [...B.boxes, ['ripe', 70, 30, 70, 30]]}), /no width or no height.*b\.jpg/],
   'a box just past the border': [
     (format) => datasetFiles(format, [{...A, boxes: [A.boxes[0], ['unripe', 100, 10, 203, 102]]}, B]),
   ],
   'a photo that was shrunk after labelling': [
     withB({size: [400, 200], boxes: [['ripe', 40, 60, 80, 100]]}),
     /scaled to fit/,
-    IN_PIXELS,
+    STATING_SIZE,
   ],
   'labels made without the EXIF rotation': [
     withB({bytes: turned, size: [100, 200], boxes: [['ripe', 30, 160, 50, 180]]}),
     /turned upright/,
-    IN_PIXELS,
+    STATING_SIZE,
   ],
 }
 
@@ -99,21 +101,20 @@ for (const [kind, [filesFor, warning, formats = FORMATS]] of Object.entries(HARM
   })
 }
 
-const LOCATED = /labels\/(b|all)\.\w+:\d+: /
+const LOCATED = /labels\/(b|all)\.[\w.]+:\d+: /
 const FAULTS = {
   'a value that is no number': [withB({boxes: [['ripe', 20, Number.NaN, 40, 50]]}), /not a number/],
-  'a box without a width': [withB({boxes: [['ripe', 20, 30, 20, 50]]}), /no width or no height/],
   'a box far outside the photo': [withB({boxes: [['ripe', 2000, 3000, 4000, 5000]]}), /outside the photo|in pixels/],
   'fractions in place of pixels': [withB({boxes: [['ripe', 0.1, 0.3, 0.2, 0.5]]}), /in fractions/, IN_PIXELS],
   'a class that is not listed': [
     withB({boxes: [['flower', 20, 30, 40, 50]]}),
     /has no name|not among/,
-    ['yolo', 'coco', 'cvat'],
+    ['yolo', 'coco', 'cvat', 'ndjson'],
   ],
   'labels for a photo of another shape': [
     withB({stated: [300, 300]}),
     /300×300, but it is 200×100/,
-    IN_PIXELS,
+    STATING_SIZE,
     /labels\/(b|all)/,
   ],
   'a missing photo': [withB({bytes: undefined}), /b\.jpg is not there/, NAMING_PHOTOS, /labels\/(b|all)/],
@@ -133,7 +134,7 @@ const FAULTS = {
   'a label file that was cut short': [
     mapTexts((text, path) => (path.includes('/b.') ? text.slice(0, -8) : text)),
     /not valid|the row has/,
-    ['yolo', 'voc', 'labelme'],
+    ['yolo', 'voc', 'labelme', 'supervisely', 'kitti'],
   ],
 }
 
@@ -151,16 +152,44 @@ for (const [kind, [filesFor, cause, formats = FORMATS, place = LOCATED]] of Obje
   })
 }
 
+test('refuses labels whose boxes mostly have no size', async () => {
+  for (const format of FORMATS)
+    await assertRejects(
+      loadSource(folderWith(datasetFiles(format, [{...B, boxes: [['ripe', 20, 30, 20, 50]]}]))),
+      /no width/,
+    )
+})
+
+test('refuses more boxes on a photo than the limit', async () => {
+  const boxes = Array(10_001).fill(B.boxes[0])
+  for (const format of FORMATS)
+    await assertRejects(loadSource(folderWith(datasetFiles(format, [{...B, boxes}]))), /over the limit of 10000/)
+})
+
+test('takes a region to ignore for no class, and ignores every class in it', async () => {
+  const photo = {...A, boxes: [...A.boxes, ['__ignore__', 60, 70, 90, 90], ['_background_', 0, 0, 9, 9]]}
+  for (const format of FORMATS.filter((name) => !['yolo', 'coco', 'ndjson'].includes(name))) {
+    const manifest = await loadSource(folderWith(datasetFiles(format, [photo])))
+    const ignored = ['ripe 60 70 90 90 ignore', 'unripe 60 70 90 90 ignore']
+    assert.equal(boxesByPhoto(manifest), {'images/a.jpg': [...CLEAN['images/a.jpg'], ...ignored]}, format)
+    assert.equal(manifest.classes, ['ripe', 'unripe'], format)
+  }
+})
+
 test('reports every fault at once, each at the line where its box starts', async () => {
-  const photos = [A, B].map((photo) => ({...photo, boxes: [...photo.boxes, ['ripe', 77.5, 30, 77.5, 50]]}))
+  const photos = [A, B].map((photo) => ({...photo, boxes: [...photo.boxes, ['ripe', 775, 30, 975, 50]]}))
   for (const format of FORMATS) {
     const folder = folderWith(datasetFiles(format, photos))
     const {message} = await assertRejects(loadSource(folder), /has 2 faults/)
-    const places = [...message.matchAll(/(labels\/\w+\.\w+):(\d+): /g)]
+    const places = [...message.matchAll(/(labels\/[\w.]+):(\d+): /g)]
     assert.is(places.length, 2, format)
     for (const [, file, line] of places) {
       const lines = readFileSync(join(folder, file), 'utf8').split('\n')
-      assert.match(lines.slice(line - 1, Number(line) + (file.endsWith('json') ? 6 : 0)).join(), /77\.5|0\.3875|38\.75/)
+      assert.match(
+        lines.slice(line - 1, Number(line) + (file.endsWith('.json') ? 8 : 0)).join(),
+        /775|875|4\.375|387\.5/,
+        format,
+      )
     }
   }
 })

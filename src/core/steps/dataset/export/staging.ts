@@ -2,7 +2,6 @@
 import {existsSync, rmSync} from 'node:fs'
 import {mkdtemp, readdir, realpath, rm, stat, writeFile} from 'node:fs/promises'
 import {dirname, join} from 'node:path'
-import glob from 'fast-glob'
 import pMap from 'p-map'
 import {onExit} from 'signal-exit'
 import {InputError} from '../../../base/errors.js'
@@ -91,14 +90,12 @@ export async function fillFolder(folder: string, write: (staging: string) => Pro
   }
 }
 
-/** The exports just below a folder that someone has corrected. Reading the folder passes over them. */
-export async function correctedExportsIn(folder: string): Promise<string[]> {
-  if (!(await stat(folder)).isDirectory()) return []
-  const marks = await glob(`*/**/${DERIVED_MARK}`, {cwd: folder, deep: 3, absolute: true, suppressErrors: true})
+/** Those of the folders that we made which are exports that someone has corrected since. */
+export async function correctedExports(folders: string[]): Promise<string[]> {
   const corrected: string[] = []
-  for (const mark of marks) {
-    if ((await readText(mark)).startsWith(HEADING) && (await contentsOf(dirname(mark))).foreign)
-      corrected.push(dirname(mark))
+  for (const folder of folders) {
+    if ((await readText(join(folder, DERIVED_MARK))).startsWith(HEADING) && (await contentsOf(folder)).foreign)
+      corrected.push(folder)
   }
   return corrected
 }

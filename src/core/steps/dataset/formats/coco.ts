@@ -1,13 +1,16 @@
 // COCO: one JSON file that lists photos, categories and boxes, joined by ids.
-import {posix} from 'node:path'
+import {basename, posix} from 'node:path'
 import {toAsciiJson} from '../../../base/documents/document.js'
-import {type ImageEntry, SPLITS} from '../../../base/documents/manifest.js'
+import {allBoxes, type Box, type ImageEntry, SPLITS} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
-import {area, rounded, type Xyxy} from '../../../base/geometry/box.js'
+import {area, rounded} from '../../../base/geometry/box.js'
+import type {Located} from '../../../base/geometry/move.js'
 import {type Annotations, attempt, createEntry, type Entry} from '../annotations.js'
-import {boxAround} from '../read/outline.js'
+import {cocoMask} from '../read/masks.js'
+import {polygon, rectangle} from '../read/shapes.js'
 import {fieldsOf, isSet, listOf, nameOf, numberOf, quoted, statedSize} from '../read/values.js'
-import type {Writer} from './format.js'
+import {attributesOf, type Writer} from './format.js'
+import {keypointsOf, pointNames, readKeypoints} from './keypoints.js'
 
 type Fields = Record<string, unknown>
 
@@ -22,13 +25,46 @@ function idOf(value: unknown, what: string): string {
   return nameOf(value, what).replace(/^(\d+)\.0+$/, '$1')
 }
 
-function outlineOf({bbox, segmentation}: Fields): Xyxy {
-  const values = listOf(bbox, 'bbox')
-  if (values.length === 0 && Array.isArray(segmentation) && segmentation.length > 0)
-    return boxAround(segmentation.flat())
+/** COCO's files for its other tasks lie beside the instances: captions, whole photos' classes, stuff and panoptic maps. */
+export function isOtherCocoTask(file: string, json: unknown): boolean {
+  const {annotations, categories} = fieldsOf(json)
+  const all = Array.isArray(annotations) ? annotations.map(fieldsOf) : []
+  const isOtherName = /^(captions|labels|image_info|stuff|panoptic)_/i.test(basename(file))
+  if (all.some((each) => 'bbox' in each || 'segmentation' in each)) return /^stuff_/i.test(basename(file))
+  if (all.length > 0) return isOtherName || all.every((each) => 'caption' in each || 'segments_info' in each)
+  return isOtherName && Array.isArray(categories) && categories.length === 0
+}
+
+function segmentationOf(value: unknown): Located | undefined {
+  if (!Array.isArray(value)) return 'counts' in fieldsOf(value) ? cocoMask(fieldsOf(value)) : undefined
+  // Converters also write one flat list, lists of pairs, and stand-ins that are too short to be a polygon.
+  const lists = Array.isArray(value[0]) && value[0].length !== 2 ? value : [value]
+  const rings = lists.map((ring) => [ring].flat(2)).filter(({length}) => length >= 6)
+  return rings.length > 0 ? polygon(...rings) : undefined
+}
+
+function shapeOf({bbox, segmentation}: Fields): Located {
+  const [values, traced] = [listOf(bbox, 'bbox'), segmentationOf(segmentation)]
+  if (traced && values.every((value) => value === 0)) return traced
   if (values.length !== 4) throw new InputError(`bbox has ${values.length} values, but needs x, y, width and height`)
   const [x, y, width, height] = values.map((value) => numberOf(value, 'a value of bbox'))
-  return boxAround([x, y, x + width, y + height])
+  return {...traced, ...rectangle([x, y, x + width, y + height])}
+}
+
+function boxOf(fields: Fields, category: Fields & {name: string}): Box {
+  const values = listOf(fields.keypoints, 'keypoints').map((value) => numberOf(value, 'a value of keypoints'))
+  if (values.length % 3 > 0) throw new InputError(`keypoints has ${values.length} values, but needs three for each`)
+  const names = listOf(category.keypoints, "the category's keypoints").map((name) => nameOf(name, "a keypoint's name"))
+  const {points, attributes} = readKeypoints(values, names)
+  // CVAT, which alone writes `attributes`, sets iscrowd on every mask to say that it is stored as run lengths.
+  const isCvatMask = 'attributes' in fields && 'counts' in fieldsOf(fields.segmentation)
+  return {
+    class: category.name,
+    ...shapeOf(fields),
+    points,
+    ignore: (isSet(fields.iscrowd) && !isCvatMask) || isSet(fields.ignore),
+    attributes: fields.attributes ? {...fieldsOf(fields.attributes), ...attributes} : attributes,
+  }
 }
 
 /** Without those that only head the others, as Roboflow's category 0 does, or stand for the background. */
@@ -69,38 +105,56 @@ export function readCoco(file: string, json: unknown): Annotations {
       if (!entry) throw new InputError(`image_id ${quoted(fields.image_id)} is not among the images`)
       attempt(entry, at, () => {
         const id = idOf(fields.category_id, 'category_id')
-        const name = categories.get(id)?.name
-        if (name === undefined) throw new InputError(`category_id ${id} is not among the categories`)
+        const category = categories.get(id)
+        if (!category) throw new InputError(`category_id ${id} is not among the categories`)
         used.add(id)
-        const ignore = isSet(fields.iscrowd) || isSet(fields.ignore)
-        const score = isScored ? Number(fields.score) : undefined
-        entry.shapes.push({class: name, xyxy: outlineOf(fields), ignore, score, at})
+        entry.boxes.push({...boxOf(fields, category), score: isScored ? Number(fields.score) : undefined, at})
       })
     })
   }
   const classes = classesOf([...categories.values()], used)
   // COCO's own test sets list their photos and withhold the annotations.
   const unsubmitted = !('annotations' in fieldsOf(json))
-  for (const entry of entries.values()) Object.assign(entry, {classes, unsubmitted})
+  const supplement = /^(person_)?keypoints_/i.test(basename(file))
+  for (const entry of entries.values()) Object.assign(entry, {classes, unsubmitted, supplement})
   return {entries: [...entries.values()], faults: whole.faults}
 }
 
-function cocoJson(images: ImageEntry[], classes: string[]): string {
+/** By the shoelace formula. */
+function areaOf(ring: number[]): number {
+  let sum = 0
+  for (let at = 0, before = ring.length - 2; at < ring.length; before = at, at += 2)
+    sum += ring[before] * ring[at + 1] - ring[at] * ring[before + 1]
+  return Math.abs(sum) / 2
+}
+
+function annotationOf(box: Box, names: string[]) {
+  const {xyxy, outline, points = {}, ignore} = box
+  const attributes = attributesOf(box)
+  return {
+    bbox: rounded([xyxy[0], xyxy[1], xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]]),
+    area: Math.round((outline?.reduce((sum, ring) => sum + areaOf(ring), 0) ?? area(xyxy)) * 1e4) / 1e4,
+    segmentation: outline ?? [],
+    iscrowd: ignore ? 1 : 0,
+    ...(names.length > 0 && {keypoints: keypointsOf(box, names).flat(), num_keypoints: Object.keys(points).length}),
+    ...(attributes.length > 0 && {attributes: Object.fromEntries(attributes)}),
+  }
+}
+
+function cocoJson(images: ImageEntry[], classes: string[], names: string[]): string {
   const annotations = images.flatMap(({boxes = []}, index) =>
-    boxes.map(({class: name, xyxy, ignore}) => ({
+    boxes.map((box) => ({
       image_id: index + 1,
-      category_id: classes.indexOf(name) + 1,
-      bbox: rounded([xyxy[0], xyxy[1], xyxy[2] - xyxy[0], xyxy[3] - xyxy[1]]),
-      area: Math.round(area(xyxy) * 1e4) / 1e4,
-      segmentation: [],
-      iscrowd: ignore ? 1 : 0,
+      category_id: classes.indexOf(box.class) + 1,
+      ...annotationOf(box, names),
     })),
   )
+  const pose = names.length > 0 && {keypoints: names, skeleton: []}
   // Python reads a file in the platform's own encoding, so only ASCII is safe.
   return toAsciiJson({
     info: {},
     licenses: [],
-    categories: classes.map((name, index) => ({id: index + 1, name, supercategory: ''})),
+    categories: classes.map((name, index) => ({id: index + 1, name, supercategory: '', ...pose})),
     images: images.map(({path, width, height}, index) => ({
       id: index + 1,
       file_name: posix.basename(path),
@@ -113,12 +167,14 @@ function cocoJson(images: ImageEntry[], classes: string[]): string {
 }
 
 export const cocoWriter: Writer = {
-  keepsIgnore: true,
+  fields: () => ['ignore', 'outline', 'points', 'attributes'],
   folderFor: (image) => `images/${image.split ?? 'default'}`,
   *files({classes, images}) {
+    const names = pointNames(allBoxes(images))
     for (const split of [...SPLITS, undefined]) {
       const own = images.filter((image) => image.split === split)
-      if (own.length > 0) yield [`annotations/instances_${split ?? 'default'}.json`, `${cocoJson(own, classes)}\n`]
+      if (own.length > 0)
+        yield [`annotations/instances_${split ?? 'default'}.json`, `${cocoJson(own, classes, names)}\n`]
     }
   },
 }

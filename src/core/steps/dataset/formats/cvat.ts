@@ -1,32 +1,66 @@
-// CVAT for images 1.1: one XML file for a task, in pixels.
-import {posix} from 'node:path'
-import type {Box, ImageEntry} from '../../../base/documents/manifest.js'
+// CVAT 1.1, for images or for video: one XML file for a task, in pixels.
 import {InputError} from '../../../base/errors.js'
-import type {Xyxy} from '../../../base/geometry/box.js'
-import {attempt, createEntry, type Entry, SyntaxFault} from '../annotations.js'
+import type {Point} from '../../../base/geometry/box.js'
+import {type Located, moveBox, shifting} from '../../../base/geometry/move.js'
+import {attempt, createEntry, type Entry, type StatedPoints, SyntaxFault} from '../annotations.js'
 import {splitNamed} from '../naming.js'
-import {boxAround, boxAroundEllipse, boxAroundTurned} from '../read/outline.js'
-import {isSet, nameOf, numberOf, statedSize} from '../read/values.js'
-import {childOf, type Element, forEachTopElement, textOf, xml} from '../xml.js'
-import type {Writer} from './format.js'
+import {runLengthMask} from '../read/masks.js'
+import {ellipse, polygon, rectangle, ringOf, turned} from '../read/shapes.js'
+import {groupOf, isSet, nameOf, numberOf, statedSize, typed} from '../read/values.js'
+import {childOf, type Element, forEachTopElement, textOf} from '../xml.js'
+import {unnamedPoint} from './keypoints.js'
 
-const IGNORE_ATTRIBUTE = /^(ignore|difficult|(is_?)?crowd)$/i
+/** Over five hours of video. Each frame is an entry, whether or not the file has a shape on it. */
+const MAX_FRAMES = 500_000
+const MAX_INTERPOLATED = 1_000_000
+const CORNERS = ['xtl', 'ytl', 'xbr', 'ybr']
 
-function outlineOf({name, attributes}: Element): Xyxy | undefined {
-  const numbers = (...keys: string[]) => keys.map((key) => numberOf(attributes[key], key))
+const listIn = (text = '') => text.split(/[,;]/).filter((part) => part.trim())
+
+function shapeOf({name, attributes}: Element): Located | undefined {
+  const number = (key: string) => numberOf(attributes[key], key)
   const degrees = numberOf(attributes.rotation ?? 0, 'rotation')
   if (name === 'box') {
-    const box = boxAround(numbers('xtl', 'ytl', 'xbr', 'ybr'))
-    return degrees ? boxAroundTurned(box, degrees, [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]) : box
+    const box = rectangle(CORNERS.map(number))
+    return degrees ? turned(box, degrees) : box
   }
-  if (name === 'polygon') return boxAround((attributes.points ?? '').split(/[,;]/).filter((part) => part.trim()))
-  if (name === 'ellipse') {
-    const [x, y, radiusX, radiusY] = numbers('cx', 'cy', 'rx', 'ry')
-    return boxAroundEllipse(x, y, radiusX, radiusY, degrees)
-  }
+  if (name === 'polygon') return polygon(listIn(attributes.points))
+  if (name === 'ellipse') return ellipse(number('cx'), number('cy'), number('rx'), number('ry'), degrees)
   if (name !== 'mask') return undefined
-  const [left, top, width, height] = numbers('left', 'top', 'width', 'height')
-  return [left, top, left + width, top + height]
+  const [left, top, width, height] = ['left', 'top', 'width', 'height'].map(number)
+  const mask = attributes.rle ? runLengthMask(listIn(attributes.rle), width, height) : rectangle([0, 0, width, height])
+  return moveBox(mask, shifting(left, top))
+}
+
+/** A skeleton's points each have a name. Several in one shape are numbered. */
+function pointsOf(shape: Element): Omit<StatedPoints, 'group'> {
+  const parts = shape.name === 'skeleton' ? shape.children.filter(({name}) => name === 'points') : [shape]
+  const points: [string, Point][] = []
+  const occluded: string[] = []
+  for (const {attributes} of parts.filter((part) => !isSet(part.attributes.outside))) {
+    const values = ringOf(listIn(attributes.points))
+    for (let at = 0; at < values.length; at += 2) {
+      const name = values.length === 2 ? nameOf(attributes.label, 'label') : unnamedPoint(at / 2)
+      points.push([name, [values[at], values[at + 1]]])
+      if (isSet(attributes.occluded)) occluded.push(name)
+    }
+  }
+  return {points: Object.fromEntries(points), occluded}
+}
+
+function addShape(entry: Entry, shape: Element, id?: number): void {
+  const {label, occluded, source, group_id} = shape.attributes
+  const group = group_id === '0' ? undefined : groupOf(group_id)
+  if (shape.name === 'points' || shape.name === 'skeleton') return void entry.points.push({...pointsOf(shape), group})
+  const located = shapeOf(shape)
+  if (!located) return void entry.boxless.push(shape.name)
+  const stated = shape.children.flatMap(({attributes: {name}, text}) => (name ? [[name, typed(text.trim())]] : []))
+  const attributes = Object.fromEntries([['occluded', isSet(occluded)], ...stated])
+  // An imported shape's source is `file`, which says nothing of who drew it.
+  if (source === 'manual' || source === 'semi-auto') entry.drawnBy = 'person'
+  else if (entry.boxes.length === 0 && source === 'auto') entry.drawnBy = 'model'
+  else if (entry.drawnBy === 'model' && source !== 'auto') entry.drawnBy = undefined
+  entry.boxes.push({class: nameOf(label, 'label'), ...located, attributes, id, group, at: shape.line})
 }
 
 function entryOf(file: string, {attributes, children, line}: Element): Entry {
@@ -39,17 +73,60 @@ function entryOf(file: string, {attributes, children, line}: Element): Entry {
   attempt(entry, line, () => {
     entry.reference = nameOf(attributes.name, "the image's name")
   })
-  for (const shape of children) {
-    attempt(entry, shape.line, () => {
-      const xyxy = outlineOf(shape)
-      if (!xyxy) return entry.boxless.push(shape.name)
-      const ignore = shape.children.some(
-        (part) => IGNORE_ATTRIBUTE.test(part.attributes.name ?? '') && isSet(part.text),
-      )
-      return entry.shapes.push({class: nameOf(shape.attributes.label, 'label'), xyxy, ignore, at: shape.line})
-    })
-  }
+  for (const shape of children) attempt(entry, shape.line, () => addShape(entry, shape))
   return entry
+}
+
+/** A box at a share of its way from one key frame to the next. */
+function between(from: Element, to: Element, share: number): Element {
+  if (from.name !== 'box') throw new InputError(`the track's ${from.name} skips frames`)
+  const corners = CORNERS.map((key) => {
+    const [start, end] = [from, to].map(({attributes}) => numberOf(attributes[key], key))
+    return [key, String(start + share * (end - start))]
+  })
+  return {...from, attributes: {...from.attributes, ...Object.fromEntries(corners)}}
+}
+
+/** The frames of a video, under the names that CVAT gives their photos. */
+function videoFrames(file: string, meta: Element | undefined) {
+  const task = childOf(meta, 'task') ?? childOf(meta, 'job')
+  const original = childOf(task, 'original_size') ?? childOf(meta, 'original_size')
+  const size = statedSize(textOf(original, 'width'), textOf(original, 'height'))
+  const step = Number(/step=([1-9]\d*)/.exec(textOf(task, 'frame_filter') ?? '')?.[1] ?? 1)
+  const entries = new Map<string, Entry>()
+  let interpolated = 0
+
+  function frameAt(frame: number, subset?: string): Entry {
+    const [split, reference] = [splitNamed(subset ?? ''), `frame_${String(frame).padStart(6, '0')}`]
+    // Only a project has several videos, and they are told apart by their subsets.
+    const key = task ? reference : `${split} ${reference}`
+    const entry = entries.get(key) ?? createEntry({file, reference, size, split, isFrame: true})
+    if (entries.set(key, entry).size > MAX_FRAMES)
+      throw new InputError(`the video is over the limit of ${MAX_FRAMES} frames`)
+    return entry
+  }
+
+  function addTrack({attributes: track, children}: Element): void {
+    const id = Number.isInteger(Number(track.id)) ? Number(track.id) : undefined
+    const frames = children.map(({attributes}) => numberOf(attributes.frame, 'frame'))
+    for (const [index, shape] of children.entries()) {
+      if (isSet(shape.attributes.outside)) continue
+      const [start, end = start + 1] = [frames[index], frames[index + 1]]
+      for (let frame = start; frame === start || frame < end; frame += step) {
+        if (frame > start && ++interpolated > MAX_INTERPOLATED)
+          throw new InputError(`the tracks are over the limit of ${MAX_INTERPOLATED} boxes between key frames`)
+        const entry = frameAt(frame, track.subset)
+        attempt(entry, shape.line, () => {
+          const own = frame === start ? shape : between(shape, children[index + 1], (frame - start) / (end - start))
+          addShape(entry, {...own, attributes: {...track, ...own.attributes}}, id)
+        })
+      }
+    }
+  }
+
+  const [first, count] = [Number(textOf(task, 'start_frame') ?? 0), Number(textOf(task, 'size') ?? 0)]
+  for (let index = 0; index < Math.min(count, MAX_FRAMES + 1); index++) frameAt(first + index * step)
+  return {entries, addTrack}
 }
 
 /** The labels that a box can have. */
@@ -60,15 +137,23 @@ function classesOf(owner: Element | undefined): string[] | undefined {
 }
 
 export function readCvat(file: string, text: string): Entry[] {
-  const entries: Entry[] = []
-  let owner: Element | undefined
+  const images: Entry[] = []
+  let meta: Element | undefined
+  let video: ReturnType<typeof videoFrames> | undefined
   forEachTopElement(text, (element) => {
-    if (element.name === 'meta') owner = element.children.find((child) => childOf(child, 'labels'))
-    if (element.name === 'image') entries.push(entryOf(file, element))
-    if (element.name === 'track')
-      throw new SyntaxFault('tracks in a video cannot be read: export the task as "CVAT for images"', element.line)
+    if (element.name === 'meta') meta = element
+    if (element.name === 'image') images.push(entryOf(file, element))
+    if (element.name !== 'track') return
+    try {
+      video ??= videoFrames(file, meta)
+      video.addTrack(element)
+    } catch (error) {
+      throw error instanceof InputError ? new SyntaxFault(error.message, element.line) : error
+    }
   })
+  const entries = [...images, ...(video?.entries.values() ?? [])]
   if (entries.length === 0) throw new InputError('the file lists no images')
+  const owner = meta?.children.find((child) => childOf(child, 'labels'))
   const classes = classesOf(owner)
   const split = splitNamed(textOf(owner, 'subset') ?? '')
   return entries.map((entry) => ({
@@ -76,51 +161,4 @@ export function readCvat(file: string, text: string): Entry[] {
     classes: classes?.length ? classes : undefined,
     split: entry.split ?? split,
   }))
-}
-
-function labelXml(name: string, hasIgnore: boolean): string {
-  const checkbox =
-    '<attribute><name>ignore</name><mutable>False</mutable><input_type>checkbox</input_type><default_value>false</default_value><values>false</values></attribute>'
-  return xml`
-        <label><name>${name}</name><type>rectangle</type><attributes>${hasIgnore ? [checkbox] : []}</attributes></label>`
-}
-
-function boxXml({class: name, xyxy: [left, top, right, bottom], ignore, score}: Box): string {
-  const attributes = ignore ? ['<attribute name="ignore">true</attribute>'] : []
-  return xml`
-    <box label="${name}" source="${score === undefined ? 'manual' : 'auto'}" occluded="0" xtl="${left}" ytl="${top}" xbr="${right}" ybr="${bottom}" z_order="0">${attributes}</box>`
-}
-
-function imageXml({path, width, height, split, boxes = []}: ImageEntry, id: number): string {
-  return xml`
-  <image id="${id}" name="${posix.basename(path)}" subset="${split ?? 'default'}" width="${width}" height="${height}">${boxes.map(boxXml)}
-  </image>`
-}
-
-export const cvatWriter: Writer = {
-  keepsIgnore: true,
-  // CVAT's own download has no split in its names, so the folders keep it while the boxes are corrected.
-  folderFor: (image) => posix.join('images', image.split ?? ''),
-  *files({classes, images}) {
-    const hasIgnore = images.some((image) => image.boxes?.some((box) => box.ignore))
-    yield [
-      'annotations.xml',
-      xml`<?xml version="1.0" encoding="utf-8"?>
-<annotations>
-  <version>1.1</version>
-  <meta>
-    <task>
-      <size>${images.length}</size>
-      <mode>annotation</mode>
-      <labels>${classes.map((name) => labelXml(name, hasIgnore))}
-      </labels>
-    </task>
-  </meta>${images.map(imageXml)}
-</annotations>
-`,
-    ]
-    // The text for CVAT's raw label editor, as a task needs its labels before it takes annotations.
-    const attributes = hasIgnore ? [{name: 'ignore', input_type: 'checkbox', mutable: false, values: ['false']}] : []
-    yield ['labels.json', `${JSON.stringify(classes.map((name) => ({name, type: 'rectangle', attributes})))}\n`]
-  },
 }

@@ -1,25 +1,36 @@
 // Label Studio: a JSON list of tasks, in full or as JSON-MIN, with regions in percentages of the photo.
 import {toAsciiJson} from '../../../base/documents/document.js'
-import type {Box, ImageEntry} from '../../../base/documents/manifest.js'
+import {allBoxes, type Box, type ImageEntry} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
-import type {Xyxy} from '../../../base/geometry/box.js'
+import {type Located, moveBox, scaling} from '../../../base/geometry/move.js'
+import {grouped} from '../../../base/grouped.js'
 import {attempt, createEntry, type Entry} from '../annotations.js'
 import {splitNamed} from '../naming.js'
-import {boxAround, boxAroundEllipse, boxAroundTurned} from '../read/outline.js'
-import {fieldsOf, listOf, nameOf, numberOf, statedSize} from '../read/values.js'
+import {brushMask} from '../read/masks.js'
+import {ellipse, polygon, rectangle, turned} from '../read/shapes.js'
+import {coordinatesOf, fieldsOf, groupOf, listOf, nameOf, numberOf, statedSize} from '../read/values.js'
 import {xml} from '../xml.js'
 import type {Writer} from './format.js'
+import {pointNames} from './keypoints.js'
 
 type Fields = Record<string, unknown>
 type Path = (string | number)[]
 
-const LABEL_KEYS = ['rectanglelabels', 'polygonlabels', 'ellipselabels', 'labels']
+const LABEL_KEYS = ['rectangle', 'polygon', 'ellipse', 'brush', 'bitmask', 'keypoint', ''].map(
+  (kind) => `${kind}labels`,
+)
+const ANSWER_KEYS = ['choices', 'text', 'number', 'rating', 'taxonomy', 'datetime']
+const WHOLE = {width: 1, height: 1}
+const PERCENT = {width: 100, height: 100}
+
+const contentOf = (region: Fields) => fieldsOf(region.value ?? region)
+const labelsOf = (region: Fields) => LABEL_KEYS.map((key) => contentOf(region)[key]).find(Boolean)
 
 /** The address of a task's photo, under whatever key the project gave it. */
 function addressOf(task: Fields): string | undefined {
   const data = fieldsOf(task.data ?? task)
   const texts = [data.image, ...Object.values(data)].filter((value) => typeof value === 'string')
-  return texts.find((text) => text === data.image || /\.(jpe?g|png|webp|tiff?|hei[cf])($|\?)/i.test(text))
+  return texts.find((text) => text === data.image || /\.(jpe?g|png|bmp|webp|tiff?|hei[cf])($|\?)/i.test(text))
 }
 
 export function isLabelStudio(json: unknown): boolean {
@@ -28,34 +39,65 @@ export function isLabelStudio(json: unknown): boolean {
 }
 
 /** In fractions. A region turns about its own x and y, in pixels, so the photo's proportions matter. */
-function outlineOf(value: Fields, aspect: number): Xyxy | undefined {
-  if (value.points) return boxAround(listOf(value.points, 'points').flat()).map((percent) => percent / 100) as Xyxy
+function shapeOf(region: Fields): Located | undefined {
+  const [value, size] = [contentOf(region), statedSize(region.original_width, region.original_height)]
+  if (value.rle) {
+    const mask = brushMask(listOf(value.rle, 'rle'), size?.width, size?.height)
+    return moveBox(mask, scaling(size ?? WHOLE, WHOLE))
+  }
+  if (value.points) return moveBox(polygon(coordinatesOf(listOf(value.points, 'points'))), scaling(PERCENT, WHOLE))
   if (!('radiusX' in value || 'height' in value || 'rectanglelabels' in value)) return undefined
+  const aspect = size ? size.width / size.height : 1
   const across = (key: string) => numberOf(value[key], key) * aspect
   const down = (key: string) => numberOf(value[key], key)
   const [x, y, degrees] = [across('x'), down('y'), numberOf(value.rotation ?? 0, 'rotation')]
-  const box =
+  const shape =
     'radiusX' in value
-      ? boxAroundEllipse(x, y, across('radiusX'), down('radiusY'), degrees)
-      : boxAroundTurned([x, y, x + across('width'), y + down('height')], degrees, [x, y])
-  return box.map((percent, index) => percent / 100 / (index % 2 ? 1 : aspect)) as Xyxy
+      ? ellipse(x, y, across('radiusX'), down('radiusY'), degrees)
+      : turned(rectangle([x, y, x + across('width'), y + down('height')]), degrees, [x, y])
+  return moveBox(shape, scaling({...PERCENT, width: 100 * aspect}, WHOLE))
 }
 
-/** A separate Labels tag gives a region a second result, with the same id and the class. */
-function addRegions(entry: Entry, regions: Fields[], at: Path, defaultScore?: number): void {
-  const labelsOf = (region: Fields) => LABEL_KEYS.map((key) => fieldsOf(region.value ?? region)[key]).find(Boolean)
-  const named = new Set(regions.filter(labelsOf).map(({id}) => id))
-  for (const [index, region] of regions.entries()) {
-    if (region.id !== undefined && !labelsOf(region) && named.has(region.id)) continue
-    attempt(entry, [...at, index], () => {
-      const size = statedSize(region.original_width, region.original_height)
-      const xyxy = outlineOf(fieldsOf(region.value ?? region), size ? size.width / size.height : 1)
-      if (!xyxy) return entry.boxless.push(typeof region.type === 'string' ? region.type : 'region')
-      const labels = listOf(labelsOf(region), 'the labels')
-      if (labels.length !== 1) throw new InputError(`the region has ${labels.length} labels, but needs one`)
-      const score = defaultScore === undefined ? undefined : numberOf(region.score ?? defaultScore, 'score')
-      return entry.shapes.push({class: nameOf(labels[0], 'the label'), xyxy, score, at: [...at, index]})
-    })
+/** The answers that were given about one region, by the name of their question. */
+function answersOf(results: Fields[]): Fields {
+  return Object.fromEntries(
+    results.flatMap((result) => {
+      const answer = ANSWER_KEYS.map((key) => contentOf(result)[key]).find((each) => each !== undefined)
+      if (answer === undefined || typeof result.from_name !== 'string') return []
+      return [[result.from_name, Array.isArray(answer) && answer.length === 1 ? answer[0] : answer]]
+    }),
+  )
+}
+
+/** A region has a result for each tag: its shape, its class if a separate tag gives that, and any other answers. */
+function addRegion(entry: Entry, results: Fields[], at: Path, defaultScore?: number): void {
+  const region = {...results[0], value: Object.assign({}, ...results.map(contentOf))} as Fields
+  const [value, shape, group] = [contentOf(region), shapeOf(region), groupOf(region.parentID ?? region.id)]
+  const size = statedSize(region.original_width, region.original_height)
+  const picture = size && typeof value.imageDataURL === 'string' ? value.imageDataURL : undefined
+  if (!shape && !picture && !('x' in value && 'y' in value))
+    return void entry.boxless.push(typeof region.type === 'string' ? region.type : 'region')
+  const labels = listOf(labelsOf(region), 'the labels')
+  if (!shape && !picture && labels.length !== 1) return void entry.boxless.push('point')
+  if (labels.length !== 1) throw new InputError(`the region has ${labels.length} labels, but needs one`)
+  const name = nameOf(labels[0], 'the label')
+  const score = defaultScore === undefined ? undefined : numberOf(region.score ?? defaultScore, 'score')
+  const box = {class: name, score, attributes: answersOf(results), group, at}
+  if (region.origin === 'prediction-changed' || region.origin === 'manual') entry.drawnBy = 'person'
+  else if (region.origin === 'prediction') entry.drawnBy ??= 'model'
+  if (shape) entry.boxes.push({...box, ...shape})
+  else if (size && picture)
+    entry.masks.push({png: Buffer.from(picture.replace(/^.*,/, ''), 'base64'), place: scaling(size, WHOLE), box})
+  else entry.points.push({points: {[name]: [numberOf(value.x, 'x') / 100, numberOf(value.y, 'y') / 100]}, group})
+}
+
+function addRegions(entry: Entry, results: Fields[], at: Path, defaultScore?: number): void {
+  // Scripts give several regions one id, but a region has only one class.
+  const classed = grouped(results.filter(labelsOf), ({id}) => id)
+  const keyOf = (index: number) => ((classed.get(results[index].id)?.length ?? 0) > 1 ? [] : (results[index].id ?? []))
+  for (const indices of grouped(results.keys(), keyOf).values()) {
+    const [own, place] = [indices.map((index) => results[index]), [...at, indices[0]]]
+    attempt(entry, place, () => addRegion(entry, own, place, defaultScore))
   }
 }
 
@@ -98,44 +140,66 @@ export function readLabelStudio(file: string, json: unknown): Entry[] {
   })
 }
 
-function regionOf({class: name, xyxy: [left, top, right, bottom], score}: Box, index: number, image: ImageEntry) {
-  const [across, down] = [100 / image.width, 100 / image.height]
-  const sides = {x: left * across, y: top * down, width: (right - left) * across, height: (bottom - top) * down}
-  return {
-    id: `box${index + 1}`,
-    type: 'rectanglelabels',
-    from_name: 'label',
-    to_name: 'image',
-    original_width: image.width,
-    original_height: image.height,
-    image_rotation: 0,
-    value: {...sides, rotation: 0, rectanglelabels: [name]},
-    score,
-  }
+/** Label Studio refuses a value over 100, so percentages are rounded and a box's far side never passes it. */
+function percentOf(value: number, side: number): number {
+  return Math.floor(((100 * value) / side) * 2 ** 20) / 2 ** 20
+}
+
+/** A box's outline and points are regions of their own, with the box as their parent. */
+function regionsOf({class: name, xyxy, outline = [], points = {}, score}: Box, index: number, image: ImageEntry) {
+  const [{width, height}, id] = [image, `box${index + 1}`]
+  const percents = (values: number[]) => values.map((value, at) => percentOf(value, at % 2 ? height : width))
+  const shared = {to_name: 'image', original_width: width, original_height: height, image_rotation: 0, score}
+  const [x, y, right, bottom] = percents(xyxy)
+  const rings = outline.map(percents).map((ring) => ({
+    type: 'polygonlabels',
+    from_name: 'outline',
+    value: {
+      points: ring.flatMap((value, at) => (at % 2 ? [] : [[value, ring[at + 1]]])),
+      closed: true,
+      polygonlabels: [name],
+    },
+  }))
+  const marks = Object.entries(points).map(([label, point]) => ({
+    type: 'keypointlabels',
+    from_name: 'point',
+    value: {x: percentOf(point[0], width), y: percentOf(point[1], height), width: 0.5, keypointlabels: [label]},
+  }))
+  const value = {x, y, width: right - x, height: bottom - y, rotation: 0, rectanglelabels: [name]}
+  return [
+    {id, type: 'rectanglelabels', from_name: 'label', ...shared, value},
+    ...[...rings, ...marks].map((part, number) => ({id: `${id}-${number + 1}`, parentID: id, ...shared, ...part})),
+  ]
+}
+
+function toolXml(tag: string, name: string, labels: string[]): string {
+  if (labels.length === 0) return ''
+  return xml`
+  <${tag} name="${name}" toName="image">${labels.map((label) => xml`\n    <Label value="${label}"/>`)}
+  </${tag}>`
 }
 
 export const labelStudioWriter: Writer = {
-  keepsIgnore: false,
+  fields: () => ['outline', 'points'],
   folderFor: () => 'images',
+  keepsFolders: true,
   *files({classes, images, predicted}) {
+    const boxes = allBoxes(images)
     // Predictions count as labels only once a person has submitted them.
-    const isPredicted = predicted || images.some((image) => image.boxes?.some((box) => box.score !== undefined))
+    const key = predicted || boxes.some(({score}) => score !== undefined) ? 'predictions' : 'annotations'
     const tasks = images.map((image) => ({
       data: {
         image: `/data/local-files/?d=${image.path.split('/').map(encodeURIComponent).join('/')}`,
         split: image.split,
       },
-      [isPredicted ? 'predictions' : 'annotations']: [{result: image.boxes?.map((box, n) => regionOf(box, n, image))}],
+      [key]: [{result: image.boxes?.flatMap((box, index) => regionsOf(box, index, image))}],
     }))
     yield ['tasks.json', `${toAsciiJson(tasks)}\n`]
-    yield [
-      'config.xml',
-      xml`<View>
-  <Image name="image" value="$image" zoom="true"/>
-  <RectangleLabels name="label" toName="image">${classes.map((name) => xml`\n    <Label value="${name}"/>`)}
-  </RectangleLabels>
-</View>
-`,
+    const tools = [
+      toolXml('RectangleLabels', 'label', classes),
+      toolXml('PolygonLabels', 'outline', boxes.some(({outline}) => outline) ? classes : []),
+      toolXml('KeyPointLabels', 'point', pointNames(boxes)),
     ]
+    yield ['config.xml', xml`<View>\n  <Image name="image" value="$image" zoom="true"/>${tools}\n</View>\n`]
   },
 }

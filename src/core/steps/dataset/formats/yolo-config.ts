@@ -5,7 +5,7 @@ import type {Split} from '../../../base/documents/manifest.js'
 import {InputError, messageOf} from '../../../base/errors.js'
 import {shown} from '../../../base/wording.js'
 import {splitNamed} from '../naming.js'
-import {fieldsOf, linesOf, nameOf, numberOf, unquoted} from '../read/values.js'
+import {assertReadable, fieldsOf, linesOf, listOf, nameOf, numberOf, unquoted} from '../read/values.js'
 import type {YoloClasses} from './yolo.js'
 
 export interface YoloConfig extends YoloClasses {
@@ -14,7 +14,7 @@ export interface YoloConfig extends YoloClasses {
   root?: string
   /** The file that lists the class names. */
   namesFile?: string
-  /** Each `reference` is a folder of photos, or a file that lists some. */
+  /** Each `reference` is a folder of photos, a photo, or a file that lists some. */
   sets: {split?: Split; reference: string}[]
 }
 
@@ -44,12 +44,22 @@ function darknetFields(text: string): Record<string, unknown> {
 }
 
 /** A list, or a map from numbers to names. */
-function namesOf(value: object, count: unknown): string[] {
+export function namesOf(value: object, count?: unknown): string[] {
   const byId = new Map(Object.entries(value).map(([id, name]) => [numberOf(id, 'a key of names'), name]))
   const names = Array.from(byId, (_, id) => nameOf(byId.get(id), `the name of class ${id}`))
+  assertReadable(names)
   if (count && numberOf(count, 'nc') !== names.length)
     throw new InputError(`nc is ${count}, but there are ${names.length} names`)
   return names
+}
+
+export function keypointsStated({kpt_shape, kpt_names}: Record<string, unknown>): YoloClasses['keypoints'] {
+  const [count, stride] = listOf(kpt_shape || undefined, 'kpt_shape').map((value) => numberOf(value, 'kpt_shape'))
+  if (!count) return undefined
+  if (stride !== 2 && stride !== 3) throw new InputError('kpt_shape needs the number of keypoints, and then 2 or 3')
+  const lists = Object.entries(fieldsOf(kpt_names)).filter(([, list]) => Array.isArray(list))
+  const named = (list: unknown) => listOf(list, 'kpt_names').map((name) => nameOf(name, "a keypoint's name"))
+  return {count, stride, names: new Map(lists.map(([key, list]) => [key, named(list)]))}
 }
 
 function configOf(file: string, fields: Record<string, unknown>): YoloConfig {
@@ -67,7 +77,7 @@ function configOf(file: string, fields: Record<string, unknown>): YoloConfig {
     root: isGiven(path) ? path : undefined,
     names: typeof names === 'object' && names ? namesOf(names, nc) : undefined,
     namesFile: isGiven(names) ? names : undefined,
-    keypoints: 'kpt_shape' in fields,
+    keypoints: keypointsStated(fields),
   }
 }
 

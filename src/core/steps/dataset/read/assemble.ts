@@ -8,7 +8,8 @@ import {shown} from '../../../base/wording.js'
 import {type PhotoHeader, readHeader} from '../../../media/image/header.js'
 import type {Entry, Fault} from '../annotations.js'
 import {segmentsOf, splitAmong} from '../naming.js'
-import {unmatched} from '../overlap.js'
+import {matchBoxes} from '../overlap.js'
+import type {PrelabelTest} from '../prelabels.js'
 import {boxesOf, type Repair} from './boxes.js'
 import type {Classes} from './classes.js'
 import {OPEN_FILES} from './label-file.js'
@@ -21,7 +22,7 @@ export interface Checked {
   /** Its entry, if the fault is that it cannot be opened. */
   unreadable?: ImageEntry
   faults: Fault[]
-  repairs: Repair[]
+  repairs: Set<Repair>
 }
 
 export async function headerOrFault(photo: string): Promise<PhotoHeader | Fault> {
@@ -35,9 +36,13 @@ export async function headerOrFault(photo: string): Promise<PhotoHeader | Fault>
 
 /** Two files may say the same of a photo, as a converted copy does. If they differ, nothing says which is right. */
 function joined(photo: string, entries: Entry[], lists: Box[][]): Box[] {
-  return lists.reduce((boxes, others, index) => {
+  return lists.reduce((known, others, index) => {
     const [first, entry] = [entries[0], entries[index]]
-    const extra = unmatched(others, boxes)
+    const {boxes, extra} = matchBoxes(known, others)
+    if (entry.supplement && !first.supplement) {
+      entry.boxless.push(...extra.map(() => 'keypoints'))
+      return boxes
+    }
     const isSameFile = entry.file === first.file && entry.reference === first.reference
     if (isSameFile || (extra.length === 0 && others.length === boxes.length)) return boxes.concat(extra)
     const other = entry.file === first.file ? `the entry for ${first.reference}` : shown(first.file)
@@ -47,38 +52,53 @@ function joined(photo: string, entries: Entry[], lists: Box[][]): Box[] {
   })
 }
 
-function splitOf(photo: string, entries: Entry[], {root, sets}: Survey) {
+function splitOf(photo: string, entries: Entry[], {root, photoRoot = root, sets}: Survey) {
   if (sets.splits.has(photo)) return sets.splits.get(photo)
-  const byFolder = (file: string) => splitAmong(segmentsOf(relative(root, dirname(file))))
+  const byFolder = (file: string, from = root) => splitAmong(segmentsOf(relative(from, dirname(file))))
   const stated = entries.map((entry) => entry.split ?? byFolder(entry.file))
-  return (['train', 'val', 'test'] as const).find((split) => stated.includes(split)) ?? byFolder(photo)
+  return (['train', 'val', 'test'] as const).find((split) => stated.includes(split)) ?? byFolder(photo, photoRoot)
 }
 
-async function check(photo: string, entries: Entry[], survey: Survey, classes: Classes): Promise<Checked> {
+export interface Context {
+  survey: Survey
+  classes: Classes
+  isPrelabelled: PrelabelTest
+}
+
+async function check(photo: string, entries: Entry[], {survey, classes, isPrelabelled}: Context): Promise<Checked> {
   const header = await headerOrFault(photo)
   const faultsOfEntries = () => entries.flatMap((entry) => entry.faults)
   const split = splitOf(photo, entries, survey)
   if ('message' in header) {
     const unreadable = {path: photo, width: 0, height: 0, ...(split && {split}), error: `${photo} ${header.message}`}
-    return {photo, unreadable, faults: [header, ...faultsOfEntries()], repairs: []}
+    return {photo, unreadable, faults: [header, ...faultsOfEntries()], repairs: new Set()}
   }
   const repairs = new Set<Repair>()
-  const lists = entries.map((entry) => boxesOf(entry, header, classes.spell, repairs))
+  const lists = entries.map((entry) => boxesOf(entry, header, classes, repairs))
   const boxes = entries.length === 0 || faultsOfEntries().length > 0 ? [] : joined(photo, entries, lists)
   const faults = faultsOfEntries()
-  if (faults.length > 0) return {photo, faults, repairs: []}
-  for (const entry of entries) entry.shapes = []
+  if (faults.length > 0) return {photo, faults, repairs: new Set()}
+  for (const entry of entries) entry.boxes = []
   const labelled = entries[0] && classes.labelledOf(entries[0])
+  const prelabelled = boxes.length > 0 && isPrelabelled(boxes, entries[0])
   const {width, height} = header
-  const image = {path: photo, width, height, ...(split && {split}), ...(labelled && {labelled}), boxes}
-  return {photo, image, faults, repairs: [...repairs]}
+  const image = {
+    path: photo,
+    width,
+    height,
+    ...(split && {split}),
+    ...(labelled && {labelled}),
+    ...(prelabelled && {prelabelled}),
+    boxes,
+  }
+  return {photo, image, faults, repairs}
 }
 
 /** A photo with no entries is background. */
-export async function assemble(photos: [string, Entry[]][], survey: Survey, classes: Classes, reporter: Reporter) {
+export async function assemble(photos: [string, Entry[]][], context: Context, reporter: Reporter) {
   let done = 0
   const checkOne = async ([photo, entries]: [string, Entry[]]) => {
-    const checked = await check(photo, entries, survey, classes)
+    const checked = await check(photo, entries, context)
     reporter.progress('Checking photos', ++done, photos.length)
     return checked
   }

@@ -1,18 +1,38 @@
-// From the shapes in a label file to boxes on the upright photo. Every format's boxes pass these checks.
+// From the boxes in a label file to boxes on the upright photo. Every format's boxes pass these checks.
 import type {Box} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
-import {area, clip, rounded, type Size, type Xyxy} from '../../../base/geometry/box.js'
-import {moveBox, scaling} from '../../../base/geometry/move.js'
+import {area, clip, intersectionArea, type Size, type Xyxy} from '../../../base/geometry/box.js'
+import {boundsOf, moveBox, roundedBox, scaling, type Transform} from '../../../base/geometry/move.js'
 import type {PhotoHeader} from '../../../media/image/header.js'
-import {attempt, type Entry} from '../annotations.js'
-import {boxAround} from './outline.js'
+import {attempt, type Entry, type StatedBox} from '../annotations.js'
+import type {Classes} from './classes.js'
+import {listing} from './faults.js'
+import {instancesOf} from './instances.js'
 
 export const MAX_BOXES = 10_000
 /** How far a box may reach past the border, as a share of the photo's side, and be clipped to it. */
 const MOST_OVERSHOOT = 0.25
 
-/** What was put right on the way, for the user to be told. */
-export type Repair = 'scaled' | 'turned' | 'repeated'
+/** What is put right on the way, in the words that tell the user. */
+const REPAIRS = {
+  repeated: 'Repeated boxes, kept once, in',
+  empty: 'Boxes with no width or no height, left out, in',
+  parts: 'Boxes of one group and class, read as one fruit, in',
+  astray: 'Outlines that lie outside their box, left out, in',
+  scaled: 'Labels made at another size, and scaled to fit, in',
+  turned: 'Labels made without the EXIF rotation, and turned upright, in',
+}
+export type Repair = keyof typeof REPAIRS
+
+export function repairFindings(photos: {photo: string; repairs: Set<Repair>}[]): string[] {
+  return Object.entries(REPAIRS).flatMap(([repair, words]) =>
+    listing(
+      words,
+      'photo',
+      photos.flatMap(({photo, repairs}) => (repairs.has(repair as Repair) ? photo : [])),
+    ),
+  )
+}
 
 function fits([left, top, right, bottom]: Xyxy, {width, height}: Size, slack: number): boolean {
   return Math.min(left / width, top / height) >= -slack && Math.max(right / width, bottom / height) <= 1 + slack
@@ -23,21 +43,22 @@ function hasProportions(a: Size, b: Size): boolean {
   return Math.abs(a.width * b.height - a.height * b.width) <= Math.max(a.width, a.height, b.width, b.height)
 }
 
-/** From the stored pixels to the upright photo, in fractions, for the EXIF orientations that swap the sides. */
-function turned([left, top, right, bottom]: Xyxy, orientation: number): Xyxy {
-  const x = (value: number) => (orientation === 6 || orientation === 7 ? 1 - value : value)
-  const y = (value: number) => (orientation === 7 || orientation === 8 ? 1 - value : value)
-  return boxAround([x(top), y(left), x(bottom), y(right)])
+/** From the stored pixels to the upright photo, for the EXIF orientations that swap the sides. */
+function turning(frame: Size, {width, height, orientation}: PhotoHeader): Transform {
+  const [flipsX, flipsY] = [orientation === 6 || orientation === 7, orientation === 7 || orientation === 8]
+  return (x, y) => [
+    (flipsX ? 1 - y / frame.height : y / frame.height) * width,
+    (flipsY ? 1 - x / frame.width : x / frame.width) * height,
+  ]
 }
 
 /** The size that the coordinates are in, and what it takes to get from there to the photo. */
-function frameOf({size, fractions, shapes}: Entry, photo: PhotoHeader): {frame: Size; repair?: Repair} {
+function frameOf({size, fractions, boxes}: Entry, photo: PhotoHeader): {frame: Size; repair?: Repair} {
   if (fractions) return {frame: {width: 1, height: 1}}
-  if (!size || shapes.length === 0 || (size.width === photo.width && size.height === photo.height))
-    return {frame: photo}
+  if (!size || boxes.length === 0 || (size.width === photo.width && size.height === photo.height)) return {frame: photo}
   if (hasProportions(size, photo)) return {frame: size, repair: 'scaled'}
   if (hasProportions(size, {width: photo.height, height: photo.width})) {
-    const allFit = (frame: Size) => shapes.every(({xyxy}) => fits(xyxy, frame, 0.02))
+    const allFit = (frame: Size) => boxes.every(({xyxy}) => fits(xyxy, frame, 0.02))
     // Some converters state the stored size, or swap the two, over boxes that were drawn upright.
     if (size.width === photo.height && allFit(photo) && !allFit(size)) return {frame: photo}
     if (photo.orientation >= 5) return {frame: size, repair: 'turned'}
@@ -47,48 +68,75 @@ function frameOf({size, fractions, shapes}: Entry, photo: PhotoHeader): {frame: 
   )
 }
 
-function placed(xyxy: Xyxy, frame: Size, photo: PhotoHeader, isTurned: boolean): Xyxy {
+/** Refuses a box that is in other units than `frame`, or lies outside it. */
+export function assertInside(xyxy: Xyxy, frame: Size, photo: Size): void {
   const describe = () => `the box ${xyxy.map((value) => Number(value.toFixed(3))).join(', ')}`
   if (frame.width > 2 && fits(xyxy, {width: 1, height: 1}, 0.01) && !xyxy.every(Number.isInteger))
     throw new InputError(`${describe()} is in fractions of the photo, but this format is in pixels`)
-  const fractions = xyxy.map((value, index) => value / (index % 2 ? frame.height : frame.width)) as Xyxy
-  const upright = isTurned ? turned(fractions, photo.orientation) : fractions
-  const pixels = upright.map((value, index) => value * (index % 2 ? photo.height : photo.width)) as Xyxy
-  const box = rounded(clip(pixels, photo))
-  if (area(rounded(pixels)) === 0) throw new InputError(`${describe()} has no width or no height`)
-  if (area(box) === 0 || !fits(xyxy, frame, MOST_OVERSHOOT))
+  if (area(clip(xyxy, frame)) === 0 || !fits(xyxy, frame, MOST_OVERSHOOT))
     throw new InputError(`${describe()} lies outside the photo, which is ${photo.width}×${photo.height}`)
-  return box
 }
 
-export function boxKey({class: name, xyxy}: Box): string {
-  return `${xyxy} ${name}`
+/** Formats that need an outline for every box have the box's own corners where there is none. */
+function isRectangle(ring: number[], [left, top, right, bottom]: Xyxy): boolean {
+  const isAtSide = (value: number, at: number) =>
+    (at % 2 ? [top, bottom] : [left, right]).some((side) => Math.abs(value - side) < 0.02)
+  const corners = () => new Set(ring.flatMap((x, at) => (at % 2 ? [] : `${x} ${ring[at + 1]}`)))
+  return ring.every(isAtSide) && corners().size >= 4
 }
 
-/** Faults are added to the entry. `spell` gives a class its one spelling. */
-export function boxesOf(
-  entry: Entry,
-  photo: PhotoHeader,
-  spell: (name: string) => string,
-  repairs: Set<Repair>,
-): Box[] {
-  const boxes = new Map<string, Box>()
+function soundOutline({xyxy, outline = []}: StatedBox, photo: Size, repairs: Set<Repair>): number[][] | undefined {
+  const rings = outline.filter((ring) => ring.length >= 6)
+  if (rings.length === 0 || (rings.length === 1 && isRectangle(rings[0], xyxy))) return undefined
+  const bounds = boundsOf(rings)
+  if (intersectionArea(bounds, xyxy) >= area(bounds) / 2) return clipOutline(rings, photo)
+  repairs.add('astray')
+  return undefined
+}
+
+export function clipOutline(rings: number[][], {width, height}: Size): number[][] {
+  return rings.map((ring) => ring.map((value, at) => Math.min(Math.max(value, 0), at % 2 ? height : width)))
+}
+
+/** Each box once. Of two that are the same, one that counts is kept over one that is ignored. */
+export function withoutRepeats(boxes: Box[], repairs: Set<Repair>): Box[] {
+  const unique = new Map<string, Box>()
+  for (const box of boxes) {
+    const key = `${box.xyxy} ${box.class}`
+    const first = unique.get(key)
+    if (first) repairs.add('repeated')
+    unique.set(key, !first || first.ignore ? box : box.ignore ? first : {...box, ...first})
+  }
+  return [...unique.values()]
+}
+
+/** Faults are added to the entry. */
+export function boxesOf(entry: Entry, photo: PhotoHeader, classes: Classes, repairs: Set<Repair>): Box[] {
+  const boxes: Box[] = []
   attempt(entry, entry.at, () => {
-    if (entry.shapes.length > MAX_BOXES)
-      throw new InputError(`${entry.shapes.length} boxes on one photo are over the limit of ${MAX_BOXES}`)
+    if (entry.boxes.length > MAX_BOXES)
+      throw new InputError(`${entry.boxes.length} boxes on one photo are over the limit of ${MAX_BOXES}`)
     const {frame, repair} = frameOf(entry, photo)
     if (repair) repairs.add(repair)
-    for (const {class: name, xyxy, outline, ignore, score, at} of entry.shapes) {
-      attempt(entry, at, () => {
-        const box: Box = {class: spell(name), xyxy: placed(xyxy, frame, photo, repair === 'turned')}
-        if (outline) box.outline = moveBox({xyxy, outline}, scaling(frame, photo)).outline
-        if (ignore) box.ignore = true
-        if (score !== undefined) box.score = score
-        const key = boxKey(box)
-        if (boxes.has(key)) repairs.add('repeated')
-        if (!boxes.has(key) || !ignore) boxes.set(key, box)
+    const transform = repair === 'turned' ? turning(frame, photo) : scaling(frame, photo)
+    const instances = instancesOf(entry)
+    const rectangles = (list: StatedBox[]) => list.filter(({outline}) => !outline).length
+    if (instances.length < rectangles(entry.boxes)) repairs.add('parts')
+    for (const stated of instances) {
+      attempt(entry, stated.at, () => {
+        const moved = roundedBox(moveBox(stated, transform))
+        if (area(stated.xyxy) === 0) return repairs.add('empty')
+        assertInside(stated.xyxy, frame, photo)
+        const xyxy = clip(moved.xyxy, photo)
+        if (area(xyxy) === 0) return repairs.add('empty')
+        const {score, id, points, attributes} = moved
+        const outline = soundOutline(moved, photo, repairs)
+        const {names, ignore} = classes.meaningOf(stated.class)
+        const rest = {ignore: ignore || stated.ignore || undefined, score, id, outline, points, attributes}
+        const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined))
+        return boxes.push(...names.map((name) => ({class: name, xyxy, ...given})))
       })
     }
   })
-  return [...boxes.values()]
+  return withoutRepeats(boxes, repairs)
 }

@@ -9,7 +9,7 @@ import {CONFIG_FILE, isMainConfig, readYoloConfig, type YoloConfig} from '../for
 import {isKindFolder, splitNamed} from '../naming.js'
 import {filesIn} from './scope.js'
 import {locate} from './sets.js'
-import {linesOf} from './values.js'
+import {assertReadable, linesOf} from './values.js'
 
 /** The most trusted first. */
 const NAME_FILES = [/^classes\.txt$/i, /\.names$/i, /^_darknet\.labels$/, /^_?(classes|labels|label_list|names)\.txt$/i]
@@ -22,6 +22,7 @@ export async function readNames(file: string): Promise<string[]> {
   const names = linesOf(await readText(file)).map(({text}) => text)
   if (names.length === 0)
     throw new InputError(`${shown(file)} is empty\n  List the class names in it, one on each line.`)
+  assertReadable(names, `${shown(file)}: `)
   return names
 }
 
@@ -29,7 +30,7 @@ export async function classesOfConfig(config: YoloConfig): Promise<YoloClasses |
   if (!config.namesFile) return config.names && config
   const file = locate(config.namesFile, config)
   if (!file) throw new InputError(`${shown(config.file)}: names is ${config.namesFile}, which is not there`)
-  return {names: await readNames(file)}
+  return {...config, names: await readNames(file)}
 }
 
 async function classesAmong(files: string[]): Promise<YoloClasses | undefined> {

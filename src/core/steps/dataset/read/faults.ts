@@ -3,7 +3,7 @@ import {z} from 'zod'
 import {InputError} from '../../../base/errors.js'
 import {readText} from '../../../base/files/text.js'
 import {grouped} from '../../../base/grouped.js'
-import {counted, shown} from '../../../base/wording.js'
+import {counted, shown, someOf} from '../../../base/wording.js'
 import type {Fault} from '../annotations.js'
 import {linesOfObjects} from './json.js'
 
@@ -24,6 +24,11 @@ export async function describeFaults(faults: Fault[]): Promise<string[]> {
   }
   if (faults.length > MOST_LISTED) lines.push(`and ${counted(faults.length - MOST_LISTED, 'more fault')}`)
   return lines
+}
+
+/** A finding about some files, or none if there are none. */
+export function listing(words: string, noun: string, paths: string[], advice = ''): string[] {
+  return paths.length === 0 ? [] : [`${words} ${counted(paths.length, noun)}: ${someOf(paths.map(shown))}.${advice}`]
 }
 
 export async function refusal(source: string, faults: Fault[]): Promise<InputError> {

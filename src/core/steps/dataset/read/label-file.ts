@@ -1,4 +1,4 @@
-// One JSON or XML file, in whichever format it turns out to be.
+// One JSON, XML or CSV file, in whichever format it turns out to be.
 
 import {readFile, statSync} from 'node:fs'
 import {promisify} from 'node:util'
@@ -6,16 +6,24 @@ import {InputError, isSystemError, messageOf} from '../../../base/errors.js'
 import {assertWithin, MAX_TEXT_BYTES} from '../../../base/files/limit.js'
 import {decodeText} from '../../../base/files/text.js'
 import {type Annotations, createEntry, type Entry, SyntaxFault} from '../annotations.js'
-import {isCoco, readCoco} from '../formats/coco.js'
+import {isCoco, isOtherCocoTask, readCoco} from '../formats/coco.js'
+import {isCreateMl, readCreateMl} from '../formats/create-ml.js'
+import {readCsv} from '../formats/csv.js'
 import {readCvat} from '../formats/cvat.js'
 import {isLabelStudio, readLabelStudio} from '../formats/label-studio.js'
 import {isLabelMe, readLabelMe} from '../formats/labelme.js'
+import {isNdjson, readNdjson} from '../formats/ndjson.js'
+import {isSupervisely, readSupervisely} from '../formats/supervisely.js'
+import {isVia, readVia} from '../formats/via.js'
 import {readVoc} from '../formats/voc.js'
 import {splitAmong, stemOf} from '../naming.js'
+import {decodeXml} from '../xml.js'
 import {parseLabelJson} from './json.js'
+import {traceMasks} from './masks.js'
 
-export const STRUCTURED_FILE = /\.(json|xml)$/i
-const LABEL_WORDS = /"(shapes|annotations|images|categories|imagePath)"|<annotation/
+export const STRUCTURED_FILE = /\.(json|xml|ndjson|jsonl)$/i
+export const TABLE_FILE = /\.[ct]sv$/i
+const LABEL_WORDS = /"(shapes|annotations|images|categories|imagePath|regions|classTitle|class_names)"|<annotation/
 
 /** Enough files at once to keep the disk and the other cores busy. */
 export const OPEN_FILES = 32
@@ -25,7 +33,7 @@ const readBytes = promisify(readFile)
 
 export async function readLabelText(file: string): Promise<string> {
   assertWithin(MAX_TEXT_BYTES, statSync(file).size, 'the file')
-  return decodeText(await readBytes(file))
+  return (/\.xml$/i.test(file) ? decodeXml : decodeText)(await readBytes(file))
 }
 
 const only = (entries: Entry[]): Annotations => ({entries, faults: []})
@@ -37,10 +45,18 @@ function annotationsIn(file: string, text: string): Annotations | undefined {
     if (root === 'annotation') return only([readVoc(file, text)])
     return root === 'annotations' ? only(readCvat(file, text)) : undefined
   }
+  if (TABLE_FILE.test(file)) {
+    const entries = readCsv(file, text)
+    return entries && only(entries)
+  }
+  if (/\.(ndjson|jsonl)$/i.test(file)) return isNdjson(text) ? readNdjson(file, text) : undefined
   const json = parseLabelJson(text)
   if (isLabelMe(json)) return only([readLabelMe(file, json)])
-  if (isCoco(json)) return readCoco(file, json)
-  return isLabelStudio(json) ? only(readLabelStudio(file, json)) : undefined
+  if (isSupervisely(json)) return only([readSupervisely(file, json)])
+  if (isCoco(json)) return isOtherCocoTask(file, json) ? only([]) : readCoco(file, json)
+  if (isLabelStudio(json)) return only(readLabelStudio(file, json))
+  if (isCreateMl(json)) return only(readCreateMl(file, json))
+  return isVia(json) ? only(readVia(file, json)) : undefined
 }
 
 /** What became of a file that cannot be read. Beside a photo, it keeps that photo from passing as background. */
@@ -56,11 +72,12 @@ export async function readLabelFile(file: string, hasPhoto: () => boolean): Prom
   try {
     text = await readLabelText(file)
     const annotations = annotationsIn(file, text)
+    for (const entry of annotations?.entries ?? []) if (entry.masks.length > 0) await traceMasks(entry)
     const split = splitAmong(stemOf(file).split(/[\s._-]/))
     if (split) for (const entry of annotations?.entries ?? []) if (!entry.sidecar) entry.split ??= split
     return annotations
   } catch (error) {
     const annotations = unreadable(file, error, hasPhoto())
-    return hasPhoto() || text.trim() === '' || LABEL_WORDS.test(text) ? annotations : undefined
+    return hasPhoto() || text.trim() === '' || TABLE_FILE.test(file) || LABEL_WORDS.test(text) ? annotations : undefined
   }
 }

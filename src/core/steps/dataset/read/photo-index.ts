@@ -64,7 +64,9 @@ export class PhotoIndex {
   /** The photos with a label file's own name, beside it or in the matching folder: `labels/val` for `images/val`. */
   twinsOf(labelFile: string, reference = ''): string[] {
     const [folder, stem] = [dirname(labelFile), stemOf(labelFile)]
-    const twins = this.byPlace.get(this.placeKey(folder, folded(stem))) ?? []
+    const [plain, named] = [folded(stem), stemKey(stem)].map((key) => this.byPlace.get(this.placeKey(folder, key)))
+    // `a.jpg.json` is for `a.jpg`, unless there is an `a.jpg.png`.
+    const twins = plain ?? named?.filter((photo) => folded(basename(photo)) === folded(stem)) ?? []
     return best(
       twins,
       (photo) => stemOf(photo) === stem,

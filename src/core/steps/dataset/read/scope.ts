@@ -4,12 +4,14 @@ import {basename, dirname, join} from 'node:path'
 import {listFiles} from '../../../base/files/walk.js'
 import {isKindFolder, splitNamed} from '../naming.js'
 
-/** Pascal VOC's masks have the names of its photos. */
-const MASK_FOLDER = /(^|\/)Segmentation(Class|Object)\w*\//
+/** Pascal VOC's and Supervisely's masks have the names of their photos. */
+const MASK_FOLDER = /(^|\/)(Segmentation(Class|Object)\w*|masks_(machine|human|instances))\//
 
 /** As absolute paths. */
-export async function filesIn(folder: string, depth?: number): Promise<string[]> {
-  return (await listFiles(folder, depth)).filter((file) => !MASK_FOLDER.test(file)).map((file) => join(folder, file))
+export async function filesIn(folder: string, depth?: number, onDerived?: (folder: string) => void): Promise<string[]> {
+  return (await listFiles(folder, depth, onDerived))
+    .filter((file) => !MASK_FOLDER.test(file))
+    .map((file) => join(folder, file))
 }
 
 /** The dataset that a folder such as `annotations` or `images/val` is one part of. */

@@ -1,6 +1,6 @@
 // Which photos are in which split, by a data.yaml, an obj.data or lists such as train.txt.
 import {existsSync, readdirSync, statSync} from 'node:fs'
-import {basename, dirname, isAbsolute, join, resolve} from 'node:path'
+import {basename, dirname, isAbsolute, join, resolve, sep} from 'node:path'
 import type {Split} from '../../../base/documents/manifest.js'
 import {isWithin} from '../../../base/files/paths.js'
 import {readText} from '../../../base/files/text.js'
@@ -16,9 +16,13 @@ import {linesOf, unquoted} from './values.js'
 
 export interface Sets {
   splits: Map<string, Split | undefined>
+  /** The files that list photos. */
+  lists: string[]
   faults: Fault[]
   warnings: string[]
 }
+
+export const noSets = (): Sets => ({splits: new Map(), lists: [], faults: [], warnings: []})
 
 /** The path that Windows or macOS would open, which ignore case and how an accent is stored. */
 function respelt(path: string): string | undefined {
@@ -44,7 +48,8 @@ export function locate(reference: string, {file, root = '.'}: YoloConfig): strin
   return candidates.find((candidate) => existsSync(candidate)) ?? candidates.map(respelt).find(Boolean)
 }
 
-async function photosListed(list: string, index: PhotoIndex, faults: Fault[]): Promise<string[]> {
+async function photosListed(list: string, index: PhotoIndex, {lists, faults}: Sets): Promise<string[]> {
+  lists.push(list)
   const split = splitNamed(stemOf(list))
   return linesOf(await readText(list)).flatMap(({text, at}) => {
     const name = unquoted(text)
@@ -70,22 +75,25 @@ function assign(sets: Sets, photos: string[], split: Split | undefined, name: st
   for (const photo of photos) if (!sets.splits.has(photo)) sets.splits.set(photo, split)
 }
 
-/** `files` are those under the config's own folder. */
+/** `files` are those under the config's own folder, which need not be listed again. */
 export async function setsOfConfig(config: YoloConfig, files: string[]): Promise<Sets> {
-  const sets: Sets = {splits: new Map(), faults: [], warnings: []}
+  const sets = noSets()
   for (const {split, reference} of config.sets) {
     const path = locate(reference, config)
     if (!path) {
       const message = `${split ?? 'unsplit'} is ${reference}, which is not there`
-      if (split === 'train') sets.faults.push({file: config.file, message})
+      if (split === 'train' || isPhotoName(reference)) sets.faults.push({file: config.file, message})
       else sets.warnings.push(`${shown(config.file)}: ${message}.`)
     } else if (statSync(path).isDirectory()) {
-      assign(sets, (await filesIn(path)).filter(isPhotoName), split, shown(config.file))
+      const listed = files.filter((file) => file.startsWith(path + sep))
+      assign(sets, (listed.length > 0 ? listed : await filesIn(path)).filter(isPhotoName), split, shown(config.file))
+    } else if (isPhotoName(path)) {
+      assign(sets, [path], split, shown(config.file))
     } else {
       const index = new PhotoIndex(
         (isWithin(dirname(config.file), path) ? files : await filesIn(dirname(path))).filter(isPhotoName),
       )
-      assign(sets, await photosListed(path, index, sets.faults), split, shown(config.file))
+      assign(sets, await photosListed(path, index, sets), split, shown(config.file))
     }
   }
   return sets
@@ -93,14 +101,14 @@ export async function setsOfConfig(config: YoloConfig, files: string[]): Promise
 
 /** From train.txt, val.txt and test.txt, as in VOC's ImageSets. What is only in trainval.txt is for training. */
 export async function setsOfLists(files: string[], index: PhotoIndex): Promise<Sets> {
-  const sets: Sets = {splits: new Map(), faults: [], warnings: []}
+  const sets = noSets()
   const texts = files.filter(
     (file) => /\.txt$/i.test(file) && !/^(Layout|Segmentation|Action)$/.test(basename(dirname(file))),
   )
   for (const name of ['train', 'val', 'test', 'trainval'] as const) {
     for (const list of texts.filter((file) => (splitNamed(stemOf(file)) ?? stemOf(file)) === name)) {
       if (index.twinsOf(list).length > 0 || looksLikeYolo(await readText(list))) continue
-      const photos = await photosListed(list, index, sets.faults)
+      const photos = await photosListed(list, index, sets)
       if (name === 'trainval')
         assign(
           sets,

@@ -1,22 +1,26 @@
 // A dataset folder, a config or an annotation file, as a manifest.
 
 import {existsSync} from 'node:fs'
-import {resolve} from 'node:path'
+import {dirname, resolve} from 'node:path'
 import type {Manifest} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
+import {area} from '../../../base/geometry/box.js'
 import type {Reporter} from '../../../base/reporter.js'
 import {counted, shown, someOf} from '../../../base/wording.js'
 import type {Entry, Fault} from '../annotations.js'
-import {correctedExportsIn} from '../export/staging.js'
+import {correctedExports} from '../export/staging.js'
+import {FORMAT_NAMES} from '../naming.js'
+import {prelabelTest} from '../prelabels.js'
 import {rootedManifest} from '../root.js'
-import {assemble, type Checked} from './assemble.js'
-import type {Repair} from './boxes.js'
+import {assemble} from './assemble.js'
+import {repairFindings} from './boxes.js'
 import {classesOf} from './classes.js'
 import {collect} from './collect.js'
-import {backgroundAmong} from './coverage.js'
-import {type Pairs, pair} from './pair.js'
-import {literalPath} from './photo-index.js'
-import {photosNear, type Survey, survey} from './survey.js'
+import {sortPhotos} from './coverage.js'
+import {listing} from './faults.js'
+import {pair} from './pair.js'
+import {literalPath, PhotoIndex} from './photo-index.js'
+import {photosNear, survey} from './survey.js'
 
 /** What becomes of photos that nobody labelled: left out, taken to show no fruit, or kept as labelled for no class. */
 export type Unlabelled = 'skip' | 'background' | 'keep'
@@ -30,68 +34,37 @@ export interface Reading {
   findings: string[]
 }
 
-const REPAIRS: Record<Repair, string> = {
-  repeated: 'Repeated boxes, kept once, in',
-  scaled: 'Labels made at another size, and scaled to fit, in',
-  turned: 'Labels made without the EXIF rotation, and turned upright, in',
-}
-
-function listing(words: string, noun: string, paths: string[], advice = ''): string[] {
-  return paths.length === 0 ? [] : [`${words} ${counted(paths.length, noun)}: ${someOf(paths.map(shown))}.${advice}`]
-}
-
-/** Sorts the photos into those with labels, background, and those that nobody labelled. */
-function sortPhotos({photos, closed}: Survey, pairs: Pairs) {
-  const own = new Set(photos)
-  const outside = [...pairs.entries.keys()].filter((photo) => closed && !own.has(photo))
-  const labelled = [...pairs.entries]
-    .map(([photo, entries]): [string, Entry[]] => [photo, entries.filter((entry) => !entry.unsubmitted)])
-    .filter(([photo, entries]) => entries.length > 0 && (!closed || own.has(photo)))
-  const unsubmitted = [...pairs.entries].filter(([, entries]) => entries.every((entry) => entry.unsubmitted))
-  const bare = photos.filter((photo) => !pairs.entries.has(photo) && !pairs.doubtful.has(photo))
-  // A file that lists its photos lists its backgrounds too.
-  const hasSidecars = labelled.every(([, entries]) => entries.some((entry) => entry.sidecar))
-  const background = new Set(
-    hasSidecars
-      ? backgroundAmong(
-          bare,
-          labelled.map(([photo]) => photo),
-        )
-      : [],
-  )
-  const unlabelled = [...bare.filter((photo) => !background.has(photo)), ...unsubmitted.map(([photo]) => photo)]
-  return {labelled, background: [...background], unlabelled, outside}
-}
-
 /** A sixth value on only some rows is a slip, not a model's output. */
 function flagStrayScores(entries: Entry[]): void {
-  if (entries.every((entry) => entry.shapes.every(({score}) => score !== undefined))) return
-  for (const {file, shapes, faults} of entries)
-    for (const {score, at} of shapes)
+  if (entries.every((entry) => entry.boxes.every(({score}) => score !== undefined))) return
+  for (const {file, boxes, faults} of entries)
+    for (const {score, at} of boxes)
       if (score !== undefined)
         faults.push({file, at, message: 'the box has a score, as predictions do, but others have none'})
 }
 
-function findingsOf(entries: Entry[], checked: Checked[]): string[] {
+/** A box of no size is a click without a drag. If most are, the file's columns are not what they seem. */
+function flagEmptyBoxes(entries: Entry[]): void {
+  const all = entries.flatMap(({boxes}) => boxes)
+  if (all.filter(({xyxy}) => area(xyxy) === 0).length <= all.length / 2) return
+  for (const {file, boxes, faults} of entries)
+    for (const {xyxy, at} of boxes)
+      if (area(xyxy) === 0) faults.push({file, at, message: 'the box has no width or no height'})
+}
+
+function findingsOf(entries: Entry[], isNameless: boolean): string[] {
   const boxless = entries.flatMap((entry) => entry.boxless)
-  const isNameless = entries.some(({file, classes}) => /\.txt$/i.test(file) && !classes)
   return [
-    ...Object.entries(REPAIRS).flatMap(([repair, words]) =>
-      listing(
-        words,
-        'photo',
-        checked.filter(({repairs}) => repairs.includes(repair as Repair)).map(({photo}) => photo),
-      ),
-    ),
-    ...(boxless.length > 0
-      ? [`Left out ${counted(boxless.length, 'mark')} without a box: ${someOf([...new Set(boxless)])}.`]
-      : []),
-    ...(isNameless
-      ? [
-          'No classes.txt or data.yaml names the classes, so they go by their numbers. Add one, or pass --rename 0=ripe to `strawberry dataset`.',
-        ]
-      : []),
-  ]
+    boxless.length > 0 &&
+      `Left out ${counted(boxless.length, 'mark')} without a box: ${someOf([...new Set(boxless)])}.`,
+    isNameless &&
+      'No classes.txt or data.yaml names the classes, so they go by their numbers. Add one, or pass --rename 0=ripe to `strawberry dataset`.',
+  ].filter((finding) => finding !== false)
+}
+
+function notRead(files: string[]): string[] {
+  const advice = files.some((file) => /\.zip$/i.test(file)) ? ' To read a zip file, name it as the source.' : ''
+  return listing('Not understood as labels,', 'file', files, advice)
 }
 
 export async function readSource(
@@ -100,53 +73,62 @@ export async function readSource(
   keepUnreadable: boolean,
   reporter: Reporter,
 ): Promise<Reading> {
-  const found = await survey(resolve(path))
-  const {entries, faults, classes: listed} = await collect(found, reporter)
-  if (entries.length + faults.length + found.photos.length + found.sets.faults.length === 0)
-    throw new InputError(
-      `${path} holds no photos, and no labels in YOLO, VOC, COCO, CVAT, LabelMe or Label Studio form`,
-    )
+  const found = await survey(resolve(path), reporter)
+  const {entries, faults, classes: listed, unread} = await collect(found, reporter)
+  if (entries.length + faults.length + found.photos.length + found.sets.faults.length === 0) {
+    const lines = [`${path} holds no photos, and no labels in ${FORMAT_NAMES} form`, ...notRead(unread)]
+    throw new InputError(lines.join('\n  '))
+  }
   const isAtHand = ({file, reference, sidecar}: Entry) =>
     !sidecar && reference && existsSync(literalPath(reference, file))
   const isOneFile = found.files[0] === resolve(path)
-  const index = isOneFile && !entries.every(isAtHand) ? await photosNear(found.root) : found.index
+  const index = isOneFile && !entries.every(isAtHand) ? new PhotoIndex(await photosNear(found.root)) : found.index
   const pairs = pair(entries, index, found.closed === true)
-  const {labelled, background, unlabelled, outside} = sortPhotos(found, pairs)
+  const {labelled, background, unlabelled, unboxed, outside, suspects} = sortPhotos(found, pairs, unread)
   const used = labelled.flatMap(([, own]) => own)
   flagStrayScores(used)
-  const classes = classesOf(used, listed)
+  flagEmptyBoxes(used)
+  const main = labelled.flatMap(([, own]) => own.filter(({supplement}) => !supplement || own[0].supplement))
+  const classes = classesOf(main, listed)
+  const isNameless = used.some((entry) => entry.fractions && !entry.classes && /\.txt$/i.test(entry.file))
+  const isPrelabelled = await prelabelTest([found.photoRoot ?? found.root, dirname(found.root)])
 
   const fate = policy ?? (labelled.length === 0 ? 'keep' : 'skip')
-  const bare = fate === 'skip' ? background : [...background, ...unlabelled]
+  const bare = fate === 'skip' ? background : [...background, ...unlabelled, ...(fate === 'keep' ? unboxed : [])]
   const photos = [...labelled, ...bare.map((photo): [string, Entry[]] => [photo, []])].sort(([a], [b]) =>
     a < b ? -1 : 1,
   )
-  const checked = (await assemble(photos, found, classes, reporter)).map((result) =>
+  const checked = (await assemble(photos, {survey: found, classes, isPrelabelled}, reporter)).map((result) =>
     keepUnreadable && result.unreadable ? {...result, image: result.unreadable, faults: []} : result,
   )
-  const kept = new Set(fate === 'keep' ? unlabelled : [])
+  const kept = new Set(fate === 'keep' ? [...unlabelled, ...unboxed] : [])
   const images = checked.flatMap(({photo, image}) =>
     image && kept.has(photo) ? {...image, labelled: []} : (image ?? []),
   )
-  const override = ' Pass --unlabelled background to `strawberry dataset` if they show no fruit.'
+  // Where labels were lost on the way, taking their photos as background would teach a model to miss fruit.
+  const mayHaveLabels = suspects.length + pairs.orphans.length + pairs.faults.length + faults.length > 0
+  const override = mayHaveLabels ? '' : ' Pass --unlabelled background to `strawberry dataset` if they show no fruit.'
   return {
-    manifest: rootedManifest(found.root, classes.names, images),
+    manifest: rootedManifest(found.photoRoot ?? found.root, classes.names, images),
     faults: [found.sets.faults, faults, pairs.faults, checked.flatMap((result) => result.faults)].flat(),
     invalid: [...checked.flatMap(({photo, image}) => (image ? [] : photo)), ...pairs.doubtful, ...pairs.missing],
     findings: [
       ...found.sets.warnings,
       ...listing('No labels, so taken as background, for', 'photo', fate === 'background' ? bare : background),
       ...listing('Left out, as unlabelled,', 'photo', fate === 'skip' ? unlabelled : [], override),
+      ...listing('Only points, lines or unknown shapes, so no boxes to learn from, in', 'photo', unboxed),
+      ...notRead(suspects),
       ...listing(`Left out, as ${shown(found.config?.file ?? path)} does not list them,`, 'labelled photo', outside),
       ...listing(
         'Left out, as an export that was changed since,',
         'folder',
-        await correctedExportsIn(path),
+        await correctedExports(found.derived),
         ' Name it as a source to read it.',
       ),
-      ...listing('No photo for', 'label file', pairs.orphans),
-      ...findingsOf(used, checked),
-      ...(classes.respelt.length > 0 ? [`Read ${someOf(classes.respelt, 10)}.`] : []),
+      ...listing('No photo for', 'label file', pairs.orphans, " A label file needs its photo's name: a.txt for a.jpg."),
+      ...repairFindings(checked),
+      ...findingsOf(used, isNameless),
+      ...classes.findings,
     ],
   }
 }

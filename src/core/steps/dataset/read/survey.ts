@@ -5,6 +5,7 @@ import {dirname, sep} from 'node:path'
 import {InputError} from '../../../base/errors.js'
 import {isWithin} from '../../../base/files/paths.js'
 import {readText} from '../../../base/files/text.js'
+import type {Reporter} from '../../../base/reporter.js'
 import {counted, shown, someOf} from '../../../base/wording.js'
 import {isPhotoName, otherPictures} from '../../../media/image/find.js'
 import {CONFIG_FILE, isMainConfig, looksLikeConfig, readYoloConfig, type YoloConfig} from '../formats/yolo-config.js'
@@ -12,7 +13,7 @@ import {segmentsOf} from '../naming.js'
 import {STRUCTURED_FILE} from './label-file.js'
 import {PhotoIndex} from './photo-index.js'
 import {filesAround, filesIn} from './scope.js'
-import {type Sets, setsOfConfig, setsOfLists} from './sets.js'
+import {noSets, type Sets, setsOfConfig, setsOfLists} from './sets.js'
 
 export interface Survey {
   /** The source's folder. */
@@ -27,9 +28,16 @@ export interface Survey {
   /** Labels for other photos than `photos` are no part of the source. */
   closed?: boolean
   sets: Sets
+  /** The folders below `root` that we made, which are no part of it. */
+  derived: string[]
+  /** For an archive without photos, the folder that holds the archive and them. */
+  photoRoot?: string
 }
 
 const isLabelName = (file: string) => STRUCTURED_FILE.test(file) || /\.(txt|names|labels)$/i.test(file)
+/** Tables, and what is not read but may be the reason why photos have no labels. */
+const mayHoldLabels = (file: string) =>
+  isLabelName(file) || /\.([ct]sv|xlsx?|zip|tar|t?gz|rar|7z|mat|np[yz]|pkl|tfrecords?|parquet|geojson)$/i.test(file)
 
 /** The one nearest the top. */
 async function configAmong(root: string, files: string[]): Promise<string | undefined> {
@@ -62,39 +70,59 @@ function warnOfOtherPictures(files: string[], {warnings}: Sets): void {
   warnings.push(`Left out, as in a format that we do not read, ${pictures}. Convert them to JPEG or PNG.`)
 }
 
-async function surveyConfig(config: YoloConfig, root: string, own: string[]): Promise<Survey> {
-  const sets = await setsOfConfig(config, own)
+type Contents = Omit<Survey, 'root' | 'derived'>
+
+async function surveyConfig(config: YoloConfig, sets: Sets, root: string, own: string[]): Promise<Contents> {
   const photos = [...sets.splits.keys()]
   const all = [...new Set([...own, ...(await filesBeside(photos, root))])]
   warnOfOtherPictures(all, sets)
   const index = new PhotoIndex([...photos, ...all.filter(isPhotoName)])
-  return {root, files: all.filter(isLabelName), photos, index, config, closed: true, sets}
+  return {files: all.filter(mayHoldLabels), photos, index, config, closed: true, sets}
 }
 
-async function surveyFolder(root: string, configFile?: string): Promise<Survey> {
-  const own = await filesIn(root)
+async function surveyFiles(root: string, own: string[], configFile?: string): Promise<Contents> {
   const file = configFile ?? (await configAmong(root, own))
   const config = file ? readYoloConfig(file, await readText(file)) : undefined
-  if (config?.sets.length) return surveyConfig(config, root, own)
-  const [photos, files] = [own.filter(isPhotoName), own.filter(isLabelName)]
-  const around = photos.length === 0 || files.length === 0 ? await filesAround(root) : []
+  const [photos, files] = [own.filter(isPhotoName), own.filter(mayHoldLabels)]
+  const stated = config?.sets.length ? await setsOfConfig(config, own) : undefined
+  // A config that was written before its folders were made still names the classes.
+  const isUnmade = stated?.splits.size === 0 && stated.lists.length === 0 && photos.length > 0
+  if (config && stated && !isUnmade) return surveyConfig(config, stated, root, own)
+  const hasLabels = files.some(isLabelName)
+  const around = photos.length === 0 || !hasLabels ? await filesAround(root) : []
   const index = new PhotoIndex([...photos, ...around.filter(isPhotoName)])
   const sets = await setsOfLists(files, index)
   warnOfOtherPictures(own, sets)
-  if (files.length > 0) return {root, files, photos, index, config, sets}
-  const inside = new Set(photos)
+  if (file && isUnmade)
+    sets.warnings.push(`The folders that ${shown(file)} names hold no photos, so all photos beside it are read.`)
+  const inside = new Set(hasLabels ? [] : photos)
   const twins = around.filter((path) => isLabelName(path) && index.twinsOf(path).some((photo) => inside.has(photo)))
-  return {root, files: twins, photos, index, config, sets}
+  return {files: [...files, ...twins], photos, index, config, sets}
+}
+
+async function surveyFolder(root: string, configFile?: string): Promise<Survey> {
+  const derived: string[] = []
+  const own = await filesIn(root, undefined, (folder) => derived.push(folder))
+  return {root, derived, ...(await surveyFiles(root, own, configFile))}
+}
+
+/** CVAT leaves the photos out of its archive unless asked. They are then looked for beside it. */
+async function surveyArchive(path: string, reporter: Reporter): Promise<Survey> {
+  const root = await (await import('./archive.js')).unpacked(path, reporter)
+  const own = await filesIn(root)
+  if (own.some(isPhotoName)) return {root, derived: [], ...(await surveyFiles(root, own))}
+  const photos = await photosNear(dirname(path))
+  return {root, derived: [], photoRoot: dirname(path), ...(await surveyFiles(root, [...own, ...photos]))}
 }
 
 /** For an annotation file, `index` is empty until `photosNear` is needed. */
-export async function survey(path: string): Promise<Survey> {
+export async function survey(path: string, reporter: Reporter): Promise<Survey> {
   if ((await stat(path)).isDirectory()) return surveyFolder(path)
   if (CONFIG_FILE.test(path)) return surveyFolder(dirname(path), path)
-  const sets = {splits: new Map(), faults: [], warnings: []}
-  return {root: dirname(path), files: [path], photos: [], index: new PhotoIndex([]), sets}
+  if (/\.zip$/i.test(path)) return surveyArchive(path, reporter)
+  return {root: dirname(path), files: [path], photos: [], index: new PhotoIndex([]), sets: noSets(), derived: []}
 }
 
-export async function photosNear(folder: string): Promise<PhotoIndex> {
-  return new PhotoIndex([...(await filesIn(folder)), ...(await filesAround(folder))].filter(isPhotoName))
+export async function photosNear(folder: string): Promise<string[]> {
+  return [...new Set([...(await filesIn(folder)), ...(await filesAround(folder))].filter(isPhotoName))]
 }

@@ -29,6 +29,12 @@ export function nameOf(value: unknown, what: string): string {
   return typeof name === 'string' && name.trim() !== '' ? name.trim() : refuse(what, value, 'a name')
 }
 
+/** A list of classes that is in an old code page is the file at fault, and not the labels that use it. */
+export function assertReadable(classes: string[], where = ''): void {
+  const name = classes.find((each) => each.includes('\ufffd'))
+  if (name) throw new InputError(`${where}the class ${quoted(name)} has unreadable letters: save its file as UTF-8`)
+}
+
 export function isSet(value: unknown): boolean {
   return /^(1([.,]0*)?|true|yes)$/i.test(typeof value === 'object' ? '' : String(value).trim())
 }
@@ -41,6 +47,26 @@ export function listOf(value: unknown, what: string): unknown[] {
 
 export function fieldsOf(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
+}
+
+/** x, y, x, y and so on, from a list of pairs. */
+export function coordinatesOf(points: unknown[]): number[] {
+  if (points.length === 0) throw new InputError('the shape has no points')
+  return points.flatMap((point) => {
+    const pair = listOf(point, 'a point')
+    if (pair.length !== 2) throw new InputError(`a point has ${pair.length} values, but needs x and y`)
+    return pair.map((value) => numberOf(value, 'a coordinate'))
+  })
+}
+
+export function groupOf(id: unknown): string | undefined {
+  return (typeof id === 'string' && id !== '') || typeof id === 'number' ? String(id) : undefined
+}
+
+/** An attribute that was stored as text, as the truth value or number that it spells exactly. */
+export function typed(text: string): string | number | boolean {
+  if (/^(true|false)$/i.test(text)) return isSet(text)
+  return Number.isFinite(Number(text)) && String(Number(text)) === text ? Number(text) : text
 }
 
 /** Tools that do not know a photo's size write 0 or nothing, and the photo itself settles it. */

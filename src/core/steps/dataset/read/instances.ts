@@ -1,0 +1,87 @@
+// From the marks that a tool stores to one box for each fruit, with its parts, points and attributes.
+import {InputError} from '../../../base/errors.js'
+import {centreOf} from '../../../base/geometry/box.js'
+import {boundsOf} from '../../../base/geometry/move.js'
+import {grouped} from '../../../base/grouped.js'
+import {attempt, type Entry, type StatedBox, type StatedPoints} from '../annotations.js'
+import {folded} from '../naming.js'
+import {turned} from './shapes.js'
+import {isSet, numberOf} from './values.js'
+
+const IGNORE = /^(ignore|difficult|(is_?)?crowd|isgroupof)$/i
+/** Tools write these for every box, so they are kept only where they are set. */
+const SWITCH = /^(occluded|truncated)$/i
+const MAX_DEPTH = 16
+
+function isShallow(value: unknown, depth = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return depth > 0 && Object.values(value).every((part) => isShallow(part, depth - 1))
+}
+
+/** Acts on the attributes that say where a box is or whether it counts, and keeps the rest. */
+function interpreted({attributes, ...box}: StatedBox): StatedBox {
+  if (!isShallow(attributes)) throw new InputError(`the attributes are nested more than ${MAX_DEPTH} deep`)
+  const kept: [string, unknown][] = []
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value === undefined || value === null || value === '') continue
+    if (IGNORE.test(name)) {
+      box.ignore ||= isSet(value)
+    } else if (SWITCH.test(name) && /^([01]|true|false)$/i.test(JSON.stringify(value))) {
+      if (isSet(value)) kept.push([name.toLowerCase(), true])
+    } else if (name === 'rotation') {
+      // CVAT gives a box as it was before it was turned, in every format, and a mask as it lies.
+      const degrees = numberOf(value, name)
+      if (degrees && !box.outline) box.xyxy = turned(box, degrees).xyxy
+    } else kept.push([name, value])
+  }
+  return kept.length > 0 ? {...box, attributes: Object.fromEntries(kept)} : box
+}
+
+/** A rectangle among the parts is the fruit's box, and the others are its outline. */
+function joinedParts(parts: StatedBox[]): StatedBox {
+  if (parts.length === 1) return parts[0]
+  const rectangles = parts.filter(({outline}) => !outline)
+  const attributes = parts.toReversed().flatMap((part) => Object.entries(part.attributes ?? {}))
+  return {
+    ...parts[0],
+    xyxy: boundsOf((rectangles.length > 0 ? rectangles : parts).map(({xyxy}) => xyxy)),
+    outline: parts.flatMap(({outline}) => outline ?? []),
+    ignore: parts.some(({ignore}) => ignore),
+    attributes: attributes.length > 0 ? Object.fromEntries(attributes) : undefined,
+  }
+}
+
+/** The boxes around the middle of some points. A point named after a class stands for a fruit of its own. */
+function boxesAround({points}: StatedPoints, boxes: StatedBox[]): StatedBox[] {
+  const [x, y] = centreOf(boundsOf(Object.values(points)))
+  return boxes.filter(
+    ({class: name, xyxy: [left, top, right, bottom]}) =>
+      left <= x && x <= right && top <= y && y <= bottom && !Object.hasOwn(points, name),
+  )
+}
+
+/** Points go to the one box of their group, or else to the one box around them. Others are left out. */
+function attachPoints(entry: Entry, boxes: StatedBox[]): void {
+  const groups = grouped(boxes, ({group}) => group)
+  for (const mark of entry.points) {
+    const members = mark.group === undefined ? undefined : groups.get(mark.group)
+    const [box, rival] = members?.length === 1 ? members : boxesAround(mark, members ?? boxes)
+    if (!box || rival || Object.keys(mark.points).some((name) => Object.hasOwn(box.points ?? {}, name))) {
+      entry.boxless.push('point')
+      continue
+    }
+    box.points = {...box.points, ...mark.points}
+    const occludedPoints = [box.attributes?.occludedPoints ?? [], mark.occluded ?? []].flat()
+    if (occludedPoints.length > 0) box.attributes = {...box.attributes, occludedPoints}
+  }
+}
+
+/** Shapes of one class and one group are one fruit. Faults are added to the entry. */
+export function instancesOf(entry: Entry): StatedBox[] {
+  const parts: StatedBox[] = []
+  for (const box of entry.boxes) attempt(entry, box.at, () => parts.push(box.attributes ? interpreted(box) : box))
+  const keyOf = (box: StatedBox) => (box.group === undefined ? box : `${box.group} ${folded(box.class)}`)
+  const boxes = [...grouped(parts, keyOf).values()].map(joinedParts)
+  if (entry.points.length > 0) attachPoints(entry, boxes)
+  return boxes
+}
