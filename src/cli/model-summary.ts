@@ -10,6 +10,7 @@ export function modelSummary(model: ModelDocument): string {
     Classes: model.classes.join(', '),
     Input: `${model.size} px, ${model.precision.toUpperCase()}`,
     Parameters: model.parameters && `${count(model.parameters)} in training, ${count(model.fusedParameters)} fused`,
+    Layers: model.layers && `${model.layers} with weights, fused`,
     GFLOPs: model.gflops && `${model.gflops} at 640×640`,
     Threshold: model.path && showThresholds(model, model.classes),
     Outputs: Object.entries(model.outputs ?? {})

@@ -23,6 +23,7 @@ export const modelFactsSchema = z.object({
   precision: z.enum(['fp32', 'int8']),
   parameters: z.int().optional().describe('While training, with batch norms'),
   fusedParameters: z.int().optional(),
+  layers: z.int().optional().describe('The convolutions and other products with weights, after fusion'),
   gflops: z.number().optional().describe('Fused, at 640×640'),
   threshold: z.number().min(0).max(1).describe('The best single threshold, for runtimes that take only one'),
   thresholds: z.record(z.string(), z.number().min(0).max(1)).optional().describe('The threshold of each class'),

@@ -1,5 +1,6 @@
 // A TensorFlow.js backend whose kernels compute nothing: each appends ONNX nodes and works out its result's shape.
 import * as tf from '@tensorflow/tfjs'
+import './gradients.js'
 import {type Elements, Graph, type Shape, type Value} from './graph.js'
 import {convolutionKernels} from './kernels/convolution.js'
 import {depthwiseKernels} from './kernels/depthwise.js'
@@ -80,7 +81,7 @@ for (const [kernelName, kernel] of Object.entries(KERNELS)) {
 for (const {kernelName} of tf.getKernelsForBackend('cpu')) {
   const kernelFunc = () => {
     throw new Error(
-      `the operation ${kernelName} cannot be traced\n  Use others, or give it a kernel in src/core/nn/compile/kernels.`,
+      `the operation ${kernelName} cannot be traced\n  Use those in docs/operations.md, or give it a kernel in src/core/nn/compile/kernels.`,
     )
   }
   if (!(kernelName in KERNELS)) tf.registerKernel({kernelName, backendName: BACKEND, kernelFunc})

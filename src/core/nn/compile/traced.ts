@@ -62,3 +62,9 @@ export function stored(graph: Graph, traced: Traced, order: Shape = axesUpTo(tra
   const perm = order.map((axis) => storedAxis(traced, axis))
   return graph.transpose(traced.value, perm)
 }
+
+/** An NCHW result, back in the order of its neighbours where that is NHWC. */
+export function fromNchw(context: Context, value: Value): Traced {
+  const result = {value, order: NCHW}
+  return isChannelsLast(context) ? plain(stored(context.graph, result)) : result
+}

@@ -1,4 +1,5 @@
 // The fused network as a graph from an NCHW image to decoded predictions: what is exported, validated and measured.
+import {isDeepStrictEqual} from 'node:util'
 import type {Tensor4D} from '@tensorflow/tfjs'
 import type {Size} from '../../base/geometry/box.js'
 import {sum} from '../../base/statistics.js'
@@ -12,10 +13,8 @@ import type {NetworkSpec} from './spec.js'
 /** The size at which the papers count arithmetic. */
 const STANDARD_SIZE = {width: 640, height: 640}
 
-/** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the batch, height and width are free. */
-export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
+function traceAt(spec: NetworkSpec, {width, height}: Size, freeSize: boolean): TracedGraph {
   const layout = layoutOf(spec)
-  const {width, height} = fixedSize ?? STANDARD_SIZE
   return trace(
     {
       inputs: {weights: {shape: [layout.size]}, images: {shape: [1, 3, height, width]}},
@@ -24,8 +23,23 @@ export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph
         return headOf(spec).decode(outputs)
       },
     },
-    {freeSize: !fixedSize},
+    {freeSize},
   )
+}
+
+/** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the batch, height and width are free. */
+export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
+  return traceAt(spec, fixedSize ?? STANDARD_SIZE, !fixedSize)
+}
+
+/** A block that computes with a map's height or width leaves other constants in its graph at another size. */
+export function worksAtAnySize(spec: NetworkSpec): boolean {
+  const [standard, other] = [STANDARD_SIZE, {width: 832, height: 704}].map((size) => {
+    const traced = traceAt(spec, size, true)
+    const needed = neededBy(traced).values
+    return [...traced.graph.constants].flatMap(([value, elements]) => (needed.has(value) ? [elements] : []))
+  })
+  return isDeepStrictEqual(standard, other)
 }
 
 /** The same graph without its fruit branch. */
@@ -40,13 +54,19 @@ export function freeShapes({outputs}: TracedGraph): Record<string, (number | str
 }
 
 /** The arithmetic is that of finding boxes. */
-export function measureNetwork(spec: NetworkSpec): {parameters: number; fusedParameters: number; gflops: number} {
+export function measureNetwork(
+  spec: NetworkSpec,
+): Record<'parameters' | 'fusedParameters' | 'layers' | 'gflops', number> {
   const traced = traceInference(spec)
   const learnt = dependentsOf(traced, 'weights')
   const fused = partition(traced, 'images').handover.filter((value) => learnt.has(value))
-  const convolutions = neededBy(boxesOnly(traced)).nodes.filter(({operator}) => operator === 'Conv')
-  const multiplications = convolutions.map(
-    ({inputs: [, kernel], outputs: [result]}) => sizeOf(result.shape) * sizeOf(kernel?.shape.slice(1) ?? []),
+  const varying = dependentsOf(traced, 'images')
+  const products = neededBy(boxesOnly(traced)).nodes.filter(
+    ({operator, outputs}) => ['Conv', 'MatMul'].includes(operator) && varying.has(outputs[0]),
+  )
+  const multiplications = products.map(
+    ({operator, inputs: [x, kernel], outputs: [result]}) =>
+      sizeOf(result.shape) * sizeOf((operator === 'Conv' ? kernel?.shape.slice(1) : x?.shape.slice(-1)) ?? []),
   )
   // Published counts of YOLOv8 include the distances that its bins stand for.
   const head = headOf(spec)
@@ -54,6 +74,7 @@ export function measureNetwork(spec: NetworkSpec): {parameters: number; fusedPar
   return {
     parameters: layoutOf(spec).learntSize + constants,
     fusedParameters: sum(fused.map(({shape}) => sizeOf(shape))) + constants,
+    layers: products.filter(({inputs: [, kernel]}) => kernel && learnt.has(kernel) && !varying.has(kernel)).length,
     gflops: Math.round((2 * sum(multiplications)) / 1e7) / 100,
   }
 }

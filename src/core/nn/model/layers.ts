@@ -1,5 +1,6 @@
 // The plain layers that blocks are made of. Activations are NHWC and kernels HWIO.
 import * as tf from '@tensorflow/tfjs'
+import '../compile/gradients.js'
 import type {Scope} from './scope.js'
 
 export interface ConvOptions {
@@ -8,6 +9,8 @@ export interface ConvOptions {
   kernel?: number | [number, number]
   stride?: number
   groups?: number
+  /** The step between the kernel's taps, at stride 1. */
+  dilation?: number
 }
 
 /** The axes of height and width. */
@@ -28,20 +31,29 @@ export function depthwise(x: tf.Tensor4D, kernel: ConvOptions['kernel']): ConvOp
 }
 
 /** Pads evenly on all sides, which TensorFlow's `same` does not at stride 2. A kernel with fewer inputs than `x` works in groups. */
-export function convolve(x: tf.Tensor4D, kernel: tf.Tensor4D, stride = 1, bias?: tf.Tensor1D): tf.Tensor4D {
+export function convolve(
+  x: tf.Tensor4D,
+  kernel: tf.Tensor4D,
+  stride = 1,
+  bias?: tf.Tensor1D,
+  dilation = 1,
+): tf.Tensor4D {
+  if (stride > 1 && dilation > 1) throw new Error('a convolution cannot have both a stride and a dilation')
   const groups = channelsOf(x) / kernel.shape[2]
   if (groups > 1 && groups === channelsOf(x) && groups === kernel.shape[3] && stride === 1) {
-    const result = tf.depthwiseConv2d(x, kernel.transpose<tf.Tensor4D>([0, 1, 3, 2]), 1, 'same')
+    const result = tf.depthwiseConv2d(x, kernel.transpose<tf.Tensor4D>([0, 1, 3, 2]), 1, 'same', 'NHWC', dilation)
     return bias ? result.add(bias) : result
   }
   if (groups > 1) {
     const [inputs, kernels] = [x, kernel].map((whole) => tf.split<tf.Tensor4D>(whole, groups, 3))
     const biases = bias && tf.split<tf.Tensor1D>(bias, groups)
-    return join(inputs.map((input, group) => convolve(input, kernels[group], stride, biases?.[group])))
+    return join(inputs.map((input, group) => convolve(input, kernels[group], stride, biases?.[group], dilation)))
   }
   const margin = Math.ceil((kernel.shape[0] - stride) / 2)
   const result =
-    stride === 1 ? tf.conv2d(x, kernel, 1, 'same') : tf.conv2d(padSides(x, margin, margin), kernel, stride, 'valid')
+    stride === 1
+      ? tf.conv2d(x, kernel, 1, 'same', 'NHWC', dilation)
+      : tf.conv2d(padSides(x, margin, margin), kernel, stride, 'valid')
   return bias ? result.add(bias) : result
 }
 
@@ -52,12 +64,12 @@ export function padSides(x: tf.Tensor4D, before: number, after: number): tf.Tens
 }
 
 export function conv(scope: Scope, x: tf.Tensor4D, options: ConvOptions): tf.Tensor4D {
-  return convolve(x, kernelOf(scope, x, options), options.stride)
+  return convolve(x, kernelOf(scope, x, options), options.stride, undefined, options.dilation)
 }
 
 export function biasedConv(scope: Scope, x: tf.Tensor4D, options: ConvOptions): tf.Tensor4D {
   const bias = scope.weight<tf.Tensor1D>('bias', {shape: [options.channels], role: 'bias', initial: [0]})
-  return convolve(x, kernelOf(scope, x, options), options.stride, bias)
+  return convolve(x, kernelOf(scope, x, options), options.stride, bias, options.dilation)
 }
 
 /** A head's last layer: a 1×1 convolution to named outputs. `initialBias` is repeated to fill them. */
@@ -90,6 +102,25 @@ export function relu(input: tf.Tensor4D): tf.Tensor4D {
     save([value])
     return {value, gradFunc: (dy, [y]) => y.step().mul(dy)}
   })(input) as tf.Tensor4D
+}
+
+/** x·Φ(x) (Hendrycks and Gimpel, 2016). */
+export function gelu(x: tf.Tensor4D): tf.Tensor4D {
+  return x.mul(tf.erf(x.div(Math.SQRT2)).add(1)).mul(0.5)
+}
+
+/** x·tanh(softplus(x)) (Misra, 2019). */
+export function mish(x: tf.Tensor4D): tf.Tensor4D {
+  return x.mul(x.softplus().tanh())
+}
+
+/** Normalises each pixel, or each token, over its channels (Ba et al., 2016). */
+export function layerNorm<T extends tf.Tensor>(scope: Scope, x: T): T {
+  const shape = x.shape.slice(-1)
+  const gain = scope.weight('gain', {shape, role: 'gain', initial: [1]})
+  const bias = scope.weight('bias', {shape, role: 'bias', initial: [0]})
+  const centred = x.sub(x.mean(-1, true))
+  return centred.mul(centred.square().mean(-1, true).add(1e-5).rsqrt()).mul(gain).add(bias)
 }
 
 export function hardSigmoid(x: tf.Tensor4D): tf.Tensor4D {

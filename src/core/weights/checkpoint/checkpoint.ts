@@ -33,11 +33,26 @@ export async function writeCheckpoint(
   await writeSafetensors({path, metadata, tensors})
 }
 
+function specFrom(stored: unknown, path: string): NetworkSpec {
+  for (const {
+    code,
+    path: [part],
+    input,
+  } of networkSpecSchema.safeParse(stored, {reportInput: true}).error?.issues ?? []) {
+    if (code !== 'invalid_value' || typeof input !== 'string') continue
+    throw new InputError(
+      `${path} uses --${String(part)} ${input}, which this build of strawberry does not have
+  Open it with the build that trained it. The ONNX file that \`reparam\` makes there runs in any build.`,
+    )
+  }
+  return validated(networkSpecSchema, stored, path)
+}
+
 export async function readCheckpoint(path: string): Promise<Checkpoint & {file: Safetensors}> {
   const file = await readSafetensors(path)
   const {strawberry = '', network = ''} = file.metadata
   const facts = extractFacts(strawberry, path)
-  const spec = validated(networkSpecSchema, parseJson(network, path, '').value, path)
+  const spec = specFrom(parseJson(network, path, '').value, path)
   return {spec, facts, weights: vectorFrom(file, layoutOf(spec)), file}
 }
 

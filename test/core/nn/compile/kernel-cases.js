@@ -83,9 +83,50 @@ const FILTER = [3, 3, 3, 4]
 const indices = (values, shape) => tf.tensor(values, shape, 'int32')
 const padding = (...amounts) => amounts.map((both) => [Math.floor(both / 2), Math.ceil(both / 2)])
 
+const POOLINGS = [
+  [5, 1, 'same'],
+  [3, 2, 'same'],
+  [2, 2, 'valid'],
+  [2, 1, 'valid'],
+  [[2, 3], [1, 2], 'valid'],
+]
+const dilated = (convolution, filter) =>
+  [
+    [2, 'same'],
+    [[3, 1], 'same'],
+    [2, 'valid'],
+    [
+      2,
+      [
+        [0, 0],
+        [1, 1],
+        [2, 2],
+        [0, 0],
+      ],
+    ],
+  ].map(([dilation, pad]) => [[IMAGE, filter], (x, weights) => convolution(x, weights, 1, pad, 'NHWC', dilation)])
+
+/** The cases whose gradients are our own on the pure-JS backend too. Each is linear in each of its inputs. */
+export const LINEAR = {
+  AvgPool: POOLINGS.map((pooling) => [[IMAGE], (x) => tf.avgPool(x, ...pooling)]),
+  ResizeBilinear: [
+    [10, 14],
+    [3, 10],
+  ].flatMap((size) =>
+    [
+      [false, false],
+      [true, false],
+      [false, true],
+    ].map((options) => [[IMAGE], (x) => tf.image.resizeBilinear(x, size, ...options)]),
+  ),
+  Conv2D: dilated(tf.conv2d, [3, 2, 3, 4]),
+  DepthwiseConv2dNative: dilated(tf.depthwiseConv2d, [2, 3, 3, 1]),
+}
+
 export const CASES = {
   Abs: unary(tf.abs),
   Atan: unary(tf.atan),
+  Erf: unary(tf.erf, {range: [-3, 3]}),
   Exp: unary(tf.exp),
   Floor: unary((x) => x.mul(3).floor(), FLAT),
   Log: unary(tf.log, POSITIVE),
@@ -94,6 +135,7 @@ export const CASES = {
   Sigmoid: unary(tf.sigmoid, {range: [-6, 6]}),
   Softplus: [...unary(tf.softplus), [[IMAGE], tf.softplus, {range: [-120, 120]}]],
   Sqrt: unary(tf.sqrt, POSITIVE),
+  Tanh: unary(tf.tanh, {range: [-3, 3]}),
   Rsqrt: unary(tf.rsqrt, POSITIVE),
   Square: unary(tf.square),
   Add: [
@@ -155,6 +197,10 @@ export const CASES = {
     [[IMAGE], (x) => tf.cumsum(x, 3, exclusive)],
     [[IMAGE], (x) => tf.cumsum(x, 1, exclusive, true), FLAT],
   ]),
+  Softmax: [
+    [-1, 1],
+    [-30, 30],
+  ].map((range) => [[IMAGE], (x) => tf.softmax(x), {range}]),
   BatchMatMul: [[], [2], [2, 3]].flatMap((batch) =>
     [false, true].flatMap((turnA) =>
       [false, true].map((turnB) => [
@@ -178,27 +224,25 @@ export const CASES = {
   ]),
   TopK: [1, 3].map((k) => [[[2, 3, 7]], (x) => Object.values(tf.topk(x, k)).map((part) => part.toFloat()), FLAT]),
 
-  MaxPool: [
-    [5, 1, 'same'],
-    [3, 2, 'same'],
-    [2, 2, 'valid'],
-    [2, 1, 'valid'],
-    [[2, 3], [1, 2], 'valid'],
-  ].map((pooling) => [[IMAGE], (x) => tf.maxPool(x, ...pooling)]),
+  AvgPool: LINEAR.AvgPool,
+  ResizeBilinear: LINEAR.ResizeBilinear,
+  MaxPool: POOLINGS.map((pooling) => [[IMAGE], (x) => tf.maxPool(x, ...pooling)]),
   ResizeNearestNeighbor: [
     [10, 14],
     [5, 28],
     [20, 14],
   ].map((size) => [[IMAGE], (x) => tf.image.resizeNearestNeighbor(x, size)]),
-  Conv2D: CONVOLUTIONS,
+  Conv2D: [...CONVOLUTIONS, ...LINEAR.Conv2D],
   // [channels, the kernel's height, its width]
   DepthwiseConv2dNative: [
     [3, 3, 3],
     [4, 1, 5],
     [16, 5, 1],
     [20, 3, 3],
-  ].map(([channels, ...sides]) => [
-    [[2, 4, 3, channels], [...sides, channels, 1], [channels]],
-    (x, filter, bias) => tf.depthwiseConv2d(x, filter, 1, 'same').add(bias),
-  ]),
+  ]
+    .map(([channels, ...sides]) => [
+      [[2, 4, 3, channels], [...sides, channels, 1], [channels]],
+      (x, filter, bias) => tf.depthwiseConv2d(x, filter, 1, 'same').add(bias),
+    ])
+    .concat(LINEAR.DepthwiseConv2dNative),
 }

@@ -3,8 +3,9 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {sizeOf} from '#core/nn/compile/graph.js'
 import {KERNELS, trace} from '#core/nn/compile/trace.js'
+import {assertClose} from '../../../support/assert.js'
 import {assertCompilesRight, mapValues, randomTensor, randomValues} from '../../../support/tensors.js'
-import {CASES} from './kernel-cases.js'
+import {CASES, LINEAR} from './kernel-cases.js'
 
 /** The order in which an input's axes are stored. The second differs between inputs, and is NCHW for the first. */
 const LAYOUTS = {
@@ -49,6 +50,20 @@ for (const [kernel, cases] of Object.entries(CASES)) {
   }
 }
 
+test('our own gradients give the exact slope of the pure-JS forward pass', () => {
+  for (const [shapes, apply] of Object.values(LINEAR).flat()) {
+    const inputs = shapes.map((shape, input) => randomTensor(input, shape))
+    const mix = (...values) =>
+      apply(...values)
+        .mul(randomTensor('mix', apply(...inputs).shape))
+        .sum()
+    for (const [input, gradient] of tf.grads(mix)(inputs).entries()) {
+      const direction = randomTensor('direction', shapes[input])
+      assertClose(gradient.mul(direction).sum().arraySync(), mix(...inputs.with(input, direction)).arraySync(), 1e-4)
+    }
+  }
+})
+
 function kernelsTracedBy(cases) {
   const traced = new Set()
   const watched = tf.getKernelsForBackend('onnx-tracer').map((config) => [config, config.kernelFunc])
@@ -72,7 +87,6 @@ test('every kernel has a case, or is the gradient in one', () => {
 test('what cannot be traced is refused by name, and leaves the pure-JS backend in place', () => {
   const filter = (side) => tf.ones([side, side, 3, 2])
   const refusals = [
-    [(x) => tf.conv2d(x, filter(3), 1, 'same', 'NHWC', 2), /dilation/],
     [tf.grad((x) => tf.conv2d(x, filter(1), 2, 'valid')), /1-tap convolution at stride 2/],
     [(x) => tf.image.resizeNearestNeighbor(x, [6, 6]), /whole factors only, not 1.5×1.5/],
     [(x) => tf.tensor(x.dataSync()), /no values while it is traced/],

@@ -5,7 +5,14 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {sizeOf} from '#core/nn/compile/graph.js'
 import {encodeModel} from '#core/nn/compile/proto.js'
+import {toModel} from '#core/nn/compile/serialise.js'
+import {trace} from '#core/nn/compile/trace.js'
+import {ARCHITECTURES} from '#core/nn/model/architectures/registry.js'
+import {transformer} from '#core/nn/model/attention/transformer.js'
+import {convBlock} from '#core/nn/model/blocks/conv-block.js'
 import {ATTENTIONS, STAGES} from '#core/nn/model/blocks/registry.js'
+import {worksAtAnySize} from '#core/nn/model/inference.js'
+import {conv, depthwise, mish} from '#core/nn/model/layers.js'
 import {forward, headOf, layoutOf, networkSpec, withParts} from '#core/nn/model/network.js'
 import {Scope} from '#core/nn/model/scope.js'
 import {ARCH_NAMES} from '#core/nn/model/spec.js'
@@ -105,5 +112,41 @@ for (const [name, spec] of [
     assertGradients((store, x) => allMaps(forward(spec, store, x).outputs), [2, 32, 64, 3], layoutOf(spec), 2e-3))
   test(`${name} fuses, and exports for any size`, () => assertExport(spec))
 }
+
+test('dilation, pooling, resizing, Mish and attention export for any size and batch', async () => {
+  const scope = new Scope({mode: 'fused', get: ({name, shape}) => randomTensor(name, shape, [0.1, 0.4])})
+  function compute({images}) {
+    const x = conv(scope.at('stem'), images, {channels: 8, kernel: 3})
+    const restored = (map) => tf.image.resizeBilinear(map, x.shape.slice(1, 3), false, true)
+    const branches = [
+      convBlock(scope.at('dilated'), x, {channels: 8, kernel: 3, dilation: 2}, mish),
+      convBlock(scope.at('depthwise'), x, {...depthwise(x, 3), dilation: 3}),
+      restored(tf.avgPool(x, 3, 2, 'same')),
+      restored(x.mean([1, 2], true)),
+      transformer(scope, x),
+    ]
+    return Object.fromEntries(branches.entries())
+  }
+  const traced = trace({inputs: {images: {shape: [1, 10, 10, 3]}}, compute}, {freeSize: true})
+  const free = (name) => [name, ['batch', 'height', 'width', 'channels']]
+  const declaredShapes = Object.fromEntries([
+    ...Object.keys(traced.outputs).map(free),
+    ['images', ['batch', 'height', 'width', 3]],
+  ])
+  const session = await createSession(encodeModel(toModel(traced, {declaredShapes})), 1)
+  const images = randomTensor('images', [2, 5, 7, 3])
+  const found = await session.run({images: new Tensor('float32', images.dataSync(), images.shape)})
+  for (const [name, map] of Object.entries(compute({images}))) assertNear(found[name].data, map.dataSync(), 1e-5, name)
+  await session.release()
+})
+
+test("a block that computes with a map's size is found out", () => {
+  assert.ok(worksAtAnySize(tiny('yolov5s', {attention: 'transformer'})))
+  const {body} = ARCHITECTURES.yolov5s
+  ARCHITECTURES.yolov5s.body = (...given) => body(...given).map((map) => map.div(map.shape[1]))
+  const works = worksAtAnySize(tiny('yolov5s'))
+  ARCHITECTURES.yolov5s.body = body
+  assert.not.ok(works)
+})
 
 test.run()

@@ -6,7 +6,9 @@ import * as assert from 'uvu/assert'
 import {untrainedFacts} from '#core/nn/model/facts.js'
 import {layoutOf, networkSpec} from '#core/nn/model/network.js'
 import {readCheckpoint, writeCheckpoint} from '#core/weights/checkpoint/checkpoint.js'
+import {readSafetensors, writeSafetensors} from '#core/weights/checkpoint/safetensors.js'
 import {transferWeights} from '#core/weights/checkpoint/transfer.js'
+import {assertRejects} from '../../../support/assert.js'
 import {scratchFolder} from '../../../support/scratch.js'
 
 function checkpointOf(classes, seed) {
@@ -21,6 +23,15 @@ test('a checkpoint reads back as it was written', async () => {
   assert.equal(weights, written.weights)
   assert.is(JSON.stringify(spec.anchors), JSON.stringify(written.spec.anchors))
   assert.equal(facts.classes, ['mûre', '苺'])
+})
+
+test('a checkpoint with a block that this build lacks names the block', async () => {
+  const path = join(scratchFolder(), 'a.safetensors')
+  await writeCheckpoint(path, checkpointOf(['ripe'], 1))
+  const file = await readSafetensors(path)
+  const network = JSON.stringify({...JSON.parse(file.metadata.network), block: 'resnet'})
+  await writeSafetensors({...file, metadata: {...file.metadata, network}})
+  await assertRejects(readCheckpoint(path), /uses --block resnet, which this build/)
 })
 
 test('a damaged checkpoint is read or refused, and never crashes the reader', async () => {

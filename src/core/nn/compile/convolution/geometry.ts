@@ -13,14 +13,15 @@ export interface Axis {
 
 export type Geometry = [down: Axis, across: Axis]
 
-type Shape4 = [number, number, number, number]
+export type Shape4 = [number, number, number, number]
+
+export const isDilated = ({dilations = 1}: Conv2DAttrs) => [dilations].flat().some((dilation) => dilation !== 1)
 
 export function geometryOf(
   input: Shape,
   kernel: Shape,
-  {strides, pad, dilations = 1}: Pick<Conv2DAttrs, 'strides' | 'pad'> & Partial<Conv2DAttrs>,
+  {strides, pad}: Pick<Conv2DAttrs, 'strides' | 'pad'>,
 ): Geometry {
-  if ([dilations].flat().some((dilation) => dilation !== 1)) throw new Error('conv2d cannot be traced with dilation')
   const info = backend_util.computeConv2DInfo(input as Shape4, kernel as Shape4, strides, 1, pad)
   return [
     {input: input[1], output: info.outHeight, taps: kernel[0], stride: info.strideHeight, before: info.padInfo.top},

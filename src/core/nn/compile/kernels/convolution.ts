@@ -1,7 +1,8 @@
 // The convolution and its two gradients. Padding that the network does apart is folded into them.
 import type {Conv2DAttrs, Conv2DBackpropFilterAttrs, Conv2DBackpropInputAttrs} from '@tensorflow/tfjs'
+import {dilatedConvolution} from '../convolution/dilated.js'
 import {convolve} from '../convolution/forward.js'
-import {type Geometry, geometryOf, withinWindow} from '../convolution/geometry.js'
+import {type Geometry, geometryOf, isDilated, withinWindow} from '../convolution/geometry.js'
 import {inputGradient} from '../convolution/input-gradient.js'
 import {kernelGradient} from '../convolution/kernel-gradient.js'
 import type {Shape} from '../graph.js'
@@ -16,6 +17,8 @@ function unpadded(x: Traced, kernel: Shape, attributes: Conv2DAttrs): [Traced, G
 }
 
 const Conv2D: Kernel<Conv2DAttrs> = (context, {x, filter}, attributes) => {
+  if (isDilated(attributes))
+    return dilatedConvolution(context, x, stored(context.graph, filter, [3, 2, 0, 1]), attributes)
   const [source, geometry] = unpadded(x, shapeOf(filter), attributes)
   return convolve(context, source, stored(context.graph, filter), geometry)
 }

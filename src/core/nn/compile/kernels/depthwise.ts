@@ -1,7 +1,8 @@
 // The convolution that filters each channel alone, and its two gradients, at stride 1 and with `same` padding.
 import type {DepthwiseConv2dNativeAttrs, DepthwiseConv2dNativeBackpropFilterAttrs} from '@tensorflow/tfjs'
 import {correlate, inBlocks, wholeBlocks} from '../convolution/blocked.js'
-import {convAttributes, type Geometry, geometryOf} from '../convolution/geometry.js'
+import {dilatedConvolution} from '../convolution/dilated.js'
+import {convAttributes, type Geometry, geometryOf, isDilated} from '../convolution/geometry.js'
 import type {Shape, Value} from '../graph.js'
 import {axesUpTo, type Context, type Kernel, NCHW, plain, shapeOf, stored, type Traced} from '../traced.js'
 
@@ -46,8 +47,11 @@ function tapsOf({graph}: Context, kernel: Traced): Value {
   return graph.reshape(stored(graph, kernel), [height * width, channels])
 }
 
-const DepthwiseConv2dNative: Kernel<Attributes> = (context, {x, filter}, attributes) =>
-  filtered(context, x, tapsOf(context, filter), checkedGeometry(x, shapeOf(filter), attributes))
+const DepthwiseConv2dNative: Kernel<Attributes> = (context, {x, filter}, attributes) => {
+  if (isDilated(attributes) && shapeOf(filter)[3] === 1)
+    return dilatedConvolution(context, x, stored(context.graph, filter, [2, 3, 0, 1]), attributes)
+  return filtered(context, x, tapsOf(context, filter), checkedGeometry(x, shapeOf(filter), attributes))
+}
 
 /** The same convolution, of `dy`, with the kernel turned round. */
 const DepthwiseConv2dNativeBackpropInput: Kernel<Attributes> = (context, {dy, filter}, attributes) => {

@@ -1,5 +1,12 @@
 // Kernels that combine the elements along axes.
-import {type BatchMatMulAttrs, backend_util, type CumsumAttrs, type MaxAttrs, type SumAttrs} from '@tensorflow/tfjs'
+import {
+  type BatchMatMulAttrs,
+  backend_util,
+  type CumsumAttrs,
+  type MaxAttrs,
+  type SoftmaxAttrs,
+  type SumAttrs,
+} from '@tensorflow/tfjs'
 import type {Graph, Value} from '../graph.js'
 import {axesUpTo, type Context, isChannelsLast, type Kernel, plain, stored, storedAxis, type Traced} from '../traced.js'
 
@@ -44,6 +51,11 @@ const Cumsum: Kernel<CumsumAttrs> = ({graph}, {x}, {axis, exclusive, reverse}) =
   return {value, order: x.order}
 }
 
+const Softmax: Kernel<SoftmaxAttrs> = ({graph}, {logits}, {dim}) => ({
+  value: graph.node('Softmax', [logits.value], logits.value.shape, {axis: storedAxis(logits, dim)}),
+  order: logits.order,
+})
+
 const BatchMatMul: Kernel<BatchMatMulAttrs> = ({graph}, inputs, {transposeA, transposeB}) => {
   const [a, b] = [inputs.a, inputs.b].map((operand, index) => {
     const order = axesUpTo(operand.order.length)
@@ -60,5 +72,6 @@ export const reduceKernels = {
   Min: reduction('ReduceMin'),
   Max,
   Cumsum,
+  Softmax,
   BatchMatMul,
 }

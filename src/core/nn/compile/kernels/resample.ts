@@ -1,12 +1,16 @@
-// Max pooling and nearest-neighbour upsampling, each beside its gradient.
-import {backend_util, type MaxPoolAttrs, type ResizeNearestNeighborAttrs} from '@tensorflow/tfjs'
-import {geometryOf} from '../convolution/geometry.js'
+// Pooling and resizing, each beside its gradient unless gradients.ts has it.
+import {
+  backend_util,
+  type MaxPoolAttrs,
+  type ResizeBilinearAttrs,
+  type ResizeNearestNeighborAttrs,
+} from '@tensorflow/tfjs'
+import {geometryOf, type Shape4} from '../convolution/geometry.js'
 import {poolGradient} from '../convolution/pool-gradient.js'
-import {sizeOf} from '../graph.js'
-import {type Context, isChannelsLast, type Kernel, NCHW, plain, shapeOf, stored, type Traced} from '../traced.js'
+import {runningShape, runningSides} from '../free-size.js'
+import {sizeOf, type Value} from '../graph.js'
+import {fromNchw, isChannelsLast, type Kernel, NCHW, plain, shapeOf, stored, type Traced} from '../traced.js'
 import {scatterSum} from './indexing.js'
-
-type Shape4 = [number, number, number, number]
 
 function poolingOf(x: Traced, {filterSize, strides, pad}: MaxPoolAttrs) {
   const info = backend_util.computePool2DInfo(shapeOf(x) as Shape4, filterSize, strides, 1, pad)
@@ -21,15 +25,16 @@ function poolingOf(x: Traced, {filterSize, strides, pad}: MaxPoolAttrs) {
   }
 }
 
-/** Back in the order of its neighbours, where that is NHWC. */
-function fromNchw(context: Context, result: Traced): Traced {
-  return isChannelsLast(context) ? plain(stored(context.graph, result)) : result
-}
-
-const MaxPool: Kernel<MaxPoolAttrs> = (context, {x}, options) => {
-  const {shape, attributes} = poolingOf(x, options)
-  const value = context.graph.node('MaxPool', [stored(context.graph, x, NCHW)], shape, attributes)
-  return fromNchw(context, {value, order: NCHW})
+/** An average leaves the padding out, here as in TensorFlow.js. */
+function pooling(operator: string): Kernel<MaxPoolAttrs> {
+  return (context, {x}, options) => {
+    const {shape, attributes} = poolingOf(x, options)
+    const {pads, ...window} = attributes
+    // At a stride, `same` pads odd and even sizes differently.
+    const isBySize = context.freeSize && options.pad === 'same' && window.strides.some((stride) => stride > 1)
+    const settings = isBySize ? {...window, auto_pad: 'SAME_UPPER'} : attributes
+    return fromNchw(context, context.graph.node(operator, [stored(context.graph, x, NCHW)], shape, settings))
+  }
 }
 
 /** Each output's gradient goes to the input that won. */
@@ -44,7 +49,7 @@ const MaxPoolGrad: Kernel<MaxPoolAttrs> = (context, {dy, input, output}, options
   const [, winners] = graph.nodeWithOutputs('MaxPool', [x], [{shape}, {shape, type: 'int64'}], attributes)
   const [indices, values] = [winners, stored(graph, dy, NCHW)].map((value) => graph.reshape(value, [sizeOf(shape)]))
   const sums = scatterSum(graph, [sizeOf(x.shape)], indices, values)
-  return fromNchw(context, {value: graph.reshape(sums, x.shape), order: NCHW})
+  return fromNchw(context, graph.reshape(sums, x.shape))
 }
 
 function factorsOf(images: Traced, {size, alignCorners}: ResizeNearestNeighborAttrs): number[] {
@@ -83,4 +88,35 @@ const ResizeNearestNeighborGrad: Kernel<ResizeNearestNeighborAttrs> = ({graph}, 
   return plain(graph.reshape(sumOfCopies(rows, [batch * height * width, across, channels]), shapeOf(images)))
 }
 
-export const resampleKernels = {MaxPool, MaxPoolGrad, ResizeNearestNeighbor, ResizeNearestNeighborGrad}
+const ResizeBilinear: Kernel<ResizeBilinearAttrs> = (context, {images}, {size, alignCorners, halfPixelCenters}) => {
+  const {graph, freeSize} = context
+  const x = stored(graph, images, NCHW)
+  const shape = [...x.shape.slice(0, 2), ...size]
+  const coordinates = alignCorners ? 'align_corners' : halfPixelCenters ? 'half_pixel' : 'asymmetric'
+  const resized = (scales?: Value, sizes?: Value) => {
+    const inputs = [x, undefined, scales, ...(sizes ? [sizes] : [])]
+    return fromNchw(
+      context,
+      graph.node('Resize', inputs, shape, {mode: 'linear', coordinate_transformation_mode: coordinates}),
+    )
+  }
+  if (!freeSize) return resized(undefined, graph.integers(shape))
+  const sides = runningSides(graph, size)
+  if (sides) return resized(undefined, graph.concat([runningShape(graph, x, 0, 2), sides], 0))
+  return resized(
+    graph.constant(
+      'float32',
+      [4],
+      Float32Array.from(shape, (length, axis) => length / x.shape[axis]),
+    ),
+  )
+}
+
+export const resampleKernels = {
+  MaxPool: pooling('MaxPool'),
+  AvgPool: pooling('AveragePool'),
+  ResizeBilinear,
+  MaxPoolGrad,
+  ResizeNearestNeighbor,
+  ResizeNearestNeighborGrad,
+}

@@ -13,7 +13,8 @@ import {
   type TransposeAttrs,
   util,
 } from '@tensorflow/tfjs'
-import {sizeOf} from '../graph.js'
+import {latestMap, runningSides} from '../free-size.js'
+import {type Graph, type Shape, sizeOf, type Value} from '../graph.js'
 import type {ElementType} from '../proto.js'
 import {axesUpTo, type Kernel, plain, shapeOf, stored, storedAxis, type Traced} from '../traced.js'
 
@@ -27,12 +28,21 @@ const Transpose: Kernel<TransposeAttrs> = (_, {x}, {perm}) => ({
   order: x.order.map((axis) => perm.indexOf(axis)),
 })
 
-/** A −1 in the shape is kept, which is how a free height and width pass through. A 0 passes on a free batch. */
+/** The shape of a batch whose size is free: a 0 passes the batch on, and a −1 stands for a map's pixels. */
+function freeShape(graph: Graph, shape: Shape, known: Shape): Value {
+  const sides = known.length >= 4 && runningSides(graph, known.slice(1, 3))
+  if (sides) return graph.concat([graph.integers([0]), sides, graph.integers(known.slice(3))], 0)
+  const pixels = known.findIndex((length) => latestMap(graph, (height, width) => height * width === length))
+  return graph.integers((pixels > 0 && !shape.includes(-1) ? shape.with(pixels, -1) : shape).with(0, 0))
+}
+
 const Reshape: Kernel<ReshapeAttrs> = ({graph, freeSize}, {x}, {shape}) => {
   const known = util.inferFromImplicitShape(shape, sizeOf(x.value.shape))
   if (util.arraysEqual(known, shapeOf(x))) return x
-  const keepsBatch = freeSize && shape[0] === 1 && shapeOf(x)[0] === 1
-  return plain(graph.node('Reshape', [stored(graph, x), graph.integers(keepsBatch ? shape.with(0, 0) : shape)], known))
+  const isBatch = freeSize && shape[0] === 1 && shapeOf(x)[0] === 1
+  return plain(
+    graph.node('Reshape', [stored(graph, x), isBatch ? freeShape(graph, shape, known) : graph.integers(shape)], known),
+  )
 }
 
 const ExpandDims: Kernel<ExpandDimsAttrs> = ({graph}, {input}, {dim}) => {

@@ -10,7 +10,7 @@ export type Activation = (x: Tensor4D) => Tensor4D
 export function convNorm(scope: Scope, x: Tensor4D, options: ConvOptions): Tensor4D {
   if (scope.mode !== 'fused') return batchNorm(scope.at('norm'), conv(scope, x, options))
   const {kernel, bias} = foldNorm(scope.at('norm'), {kernel: kernelOf(scope, x, options)})
-  return convolve(x, kernel, options.stride, bias)
+  return convolve(x, kernel, options.stride, bias, options.dilation)
 }
 
 /** YOLO's basic unit: convolution, batch norm, SiLU. */

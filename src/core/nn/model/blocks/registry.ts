@@ -22,6 +22,7 @@ export const ATTENTIONS = {
   nam: async () => (await import('../attention/nam.js')).nam,
   sge: async () => (await import('../attention/sge.js')).sge,
   simam: async () => (await import('../attention/simam.js')).simAm,
+  transformer: async () => (await import('../attention/transformer.js')).transformer,
 } satisfies Record<string, () => Promise<Block>>
 
 export type BlockName = keyof typeof STAGES
