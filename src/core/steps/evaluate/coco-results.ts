@@ -6,6 +6,8 @@ import type {Box, ImageEntry, Manifest} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {grouped} from '../../base/grouped.js'
 import {type Reporter, silent} from '../../base/reporter.js'
+import {segmentationOf} from '../dataset/formats/coco.js'
+import {readKeypoints} from '../dataset/formats/keypoints.js'
 import {stemOf} from '../dataset/naming.js'
 import {fileName, onlyNamesake} from './join.js'
 import type {ScoringOptions} from './scoring.js'
@@ -21,6 +23,8 @@ const resultsSchema = z.array(
     category_id: id,
     bbox: z.tuple([number, number, length, length]),
     score: number.pipe(z.number().min(0).max(1)),
+    segmentation: z.unknown().optional(),
+    keypoints: z.array(number).optional(),
     file_name: z.string().optional(),
     category_name: z.string().optional(),
   }),
@@ -28,7 +32,7 @@ const resultsSchema = z.array(
 
 const idsSchema = z.object({
   images: z.array(z.object({id, file_name: z.string()})),
-  categories: z.array(z.object({id, name: z.string()})),
+  categories: z.array(z.object({id, name: z.string(), keypoints: z.array(z.coerce.string()).optional()})),
 })
 
 type Result = z.infer<typeof resultsSchema>[number]
@@ -72,12 +76,23 @@ function photoFinder(labels: Manifest, ids: Ids | undefined, {split}: ScoringOpt
   }
 }
 
+/** A mask that is empty or cannot be read matches nothing, and its box is scored all the same. */
+function shapesOf({segmentation, keypoints}: Result, names?: string[]): Pick<Box, 'outline' | 'points'> {
+  const {points} = readKeypoints(keypoints ?? [], names)
+  try {
+    return {points, outline: segmentation ? segmentationOf(segmentation)?.outline : undefined}
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    return {points, outline: []}
+  }
+}
+
 /** The format leaves out a photo in which nothing was found, so it covers the whole of each split that it touches. */
 export async function readCocoResults(json: Json, labels: Manifest, options: ScoringOptions): Promise<Manifest> {
   const results = validated(resultsSchema, json.value, json.name)
   const ids = await idsOf(options.data)
   const categories = ids?.categories ?? numberedClasses(results, labels.classes, json.name, options.reporter ?? silent)
-  const classNames = new Map(categories.map(({id, name}) => [id, name]))
+  const byId = new Map(categories.map((category) => [category.id, category]))
   const findPhoto = photoFinder(labels, ids, options)
 
   const photos = new Map<string, ImageEntry | undefined>()
@@ -86,13 +101,19 @@ export async function readCocoResults(json: Json, labels: Manifest, options: Sco
     const key = `${result.image_id}\0${result.file_name}`
     const photo = photos.get(key) ?? findPhoto(result)
     photos.set(key, photo)
-    const name = result.category_name ?? classNames.get(result.category_id)
+    const category = byId.get(result.category_id)
+    const name = result.category_name ?? category?.name
     if (!photo || name === undefined) {
       const unknown = photo ? `category_id ${result.category_id}` : `image_id ${result.image_id}`
       throw new InputError(`${json.name}[${index}]: the labels have no ${unknown}\n  ${NAME_THE_FILE}`)
     }
     const [left, top, width, height] = result.bbox
-    const box: Box = {class: name, xyxy: [left, top, left + width, top + height], score: result.score}
+    const box: Box = {
+      class: name,
+      xyxy: [left, top, left + width, top + height],
+      score: result.score,
+      ...shapesOf(result, category?.keypoints),
+    }
     if (!boxes.get(photo)?.push(box)) boxes.set(photo, [box])
   })
 

@@ -23,6 +23,19 @@ test("results with a COCO file's ids score as the same boxes do in a manifest", 
   assertClose([actual.map, actual.f1], [expected.map, expected.f1], 1e-9)
 })
 
+test("results' masks and keypoints are scored", async () => {
+  const shapes = {outline: [[10, 20, 50, 20, 50, 60, 10, 60]], points: {point0: [30, 20]}}
+  const truth = manifestOf([photo('a.jpg', [fruit('ripe', 0, shapes), fruit('ripe', 1, shapes)])])
+  // Columns 10 to 49 of the 256×192 photo, each from row 30 to row 59.
+  const counts = [10 * 192 + 30, ...Array(39).fill([30, 162]).flat(), 30, 132 + 206 * 192]
+  const results = [
+    result('a', 0, {segmentation: {size: [192, 256], counts}, keypoints: [33, 24, 0.8]}),
+    result('a', 0, {segmentation: {size: [192, 256], counts: [192 * 256]}, bbox: [200, 0, 9, 9], score: 0.1}),
+  ]
+  const {outlines, points} = await score(results, truth)
+  assertClose([outlines.meanIou, points[0].medianPixels], [0.75, 5], 0.01)
+})
+
 test('without a COCO file, photos go by name, and classes count from 0 or from 1', async () => {
   const forms = [
     [result(7, 0), result('bed', 1)],

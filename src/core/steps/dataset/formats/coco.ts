@@ -35,7 +35,7 @@ export function isOtherCocoTask(file: string, json: unknown): boolean {
   return isOtherName && Array.isArray(categories) && categories.length === 0
 }
 
-function segmentationOf(value: unknown): Located | undefined {
+export function segmentationOf(value: unknown): Located | undefined {
   if (!Array.isArray(value)) return 'counts' in fieldsOf(value) ? cocoMask(fieldsOf(value)) : undefined
   // Converters also write one flat list, lists of pairs, and stand-ins that are too short to be a polygon.
   const lists = Array.isArray(value[0]) && value[0].length !== 2 ? value : [value]
