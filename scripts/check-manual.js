@@ -18,6 +18,8 @@ const RUNS_US = /^(strawberry|parallel|examples\/|node examples\/)/
 const NEEDS_MORE = /camera:|--depth |--device (webgpu|cuda)|\.pt\b|--block resnet|--calibrate/
 const SHORT = '--epochs 1 --size 96 --batch 4'
 const SHORTCUTS = [
+  // The photos' own labels stand for the person at the page.
+  [/strawberry label (\S+ --out \S+).*/, 'strawberry dataset $1 --force'],
   [/ +#.*| --minutes \S+| --min-fps \S+/g, ''],
   [/strawberry train(?! --resume)[^|]*/, `$& ${SHORT} `],
   [/--int8|strawberry quantize \S+/, '$& --max-drop 1'],

@@ -6,10 +6,10 @@ const figures = document.querySelector('#figures') as HTMLLabelElement
 
 function update(): void {
   const step = steps.options[slider.valueAsNumber]
-  const threshold = Number(step.value)
   figures.textContent = step.text
   slider.setAttribute('aria-valuetext', step.text)
   for (const mistake of document.querySelectorAll<HTMLElement>('.mistake')) {
+    const threshold = Number(step.value === 'own' ? mistake.dataset.own : step.value)
     mistake.hidden = threshold <= Number(mistake.dataset.above) || threshold > Number(mistake.dataset.upTo)
   }
 }

@@ -8,8 +8,8 @@ export const chromium = process.env.PATH.split(delimiter)
   .map((folder) => join(folder, 'chromium'))
   .find((path) => existsSync(path))
 
-/** Runs `use` on the page, and checks that it logs nothing, requests nothing, and fits a phone and a laptop. */
-export async function inChromium(path, use) {
+/** Runs `use` with a browser. Where there is none, it says so and does nothing. */
+export async function withChromium(use) {
   if (!chromium) return console.warn('\nSkipped a page in a browser: chromium is not on the PATH.')
   const playwright = await import('playwright-core')
   const browser = await playwright.chromium.launch({
@@ -17,6 +17,15 @@ export async function inChromium(path, use) {
     args: ['--disable-gpu', '--disable-quic'],
   })
   try {
+    await use(browser)
+  } finally {
+    await browser.close()
+  }
+}
+
+/** Runs `use` on the page, and checks that it logs nothing, requests nothing, and fits a phone and a laptop. */
+export function inChromium(path, use) {
+  return withChromium(async (browser) => {
     const page = await browser.newPage({offline: true})
     const url = pathToFileURL(path).href
     const faults = []
@@ -35,7 +44,5 @@ export async function inChromium(path, use) {
     }
     await use(page)
     assert.equal(faults, [])
-  } finally {
-    await browser.close()
-  }
+  })
 }

@@ -1,6 +1,7 @@
 // How precision and recall trade against each other, and which classes are taken for which.
 import * as Plot from '@observablehq/plot'
 import type {Evaluation} from '../../base/documents/evaluation.js'
+import {thresholdOf} from '../../base/documents/thresholds.js'
 import {sum} from '../../base/statistics.js'
 import {curveTracer, RECALL_LEVELS} from '../../vision/metrics/average-precision.js'
 import type {Ranking} from '../../vision/metrics/ranking.js'
@@ -39,9 +40,11 @@ export function f1Card(evaluation: Evaluation, rankings: Ranking[]): Markup {
   const drawing = lineChart('F1 against the threshold', series, {
     x: {label: 'threshold', domain: [0, 1]},
     y: {label: 'F1', domain: [0, 1]},
-    marks: [Plot.ruleX([evaluation.threshold], {stroke: '#666'})],
+    marks: series.map(({name}, index) =>
+      Plot.ruleX([thresholdOf(evaluation, name)], {...STROKES[index], strokeOpacity: 0.6}),
+    ),
   })
-  return card('F1 by threshold', drawing, 'The upright line is the threshold in use.')
+  return card('F1 by threshold', drawing, 'The upright lines mark the thresholds in use.')
 }
 
 export function confusionCard({classes, confusion}: Evaluation): Markup {

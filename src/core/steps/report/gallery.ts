@@ -1,6 +1,7 @@
 // The worst mistakes as pictures, and a slider that shows which are mistakes at another threshold.
 import pMap from 'p-map'
 import type {Evaluation} from '../../base/documents/evaluation.js'
+import {showThresholds, type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
 import {grouped} from '../../base/grouped.js'
 import type {ScoredPhoto} from '../../vision/metrics/photo.js'
 import type {Ranking} from '../../vision/metrics/ranking.js'
@@ -26,20 +27,29 @@ const KINDS: {kind: keyof Mistakes; title: string; about: string}[] = [
   },
 ]
 
-function figuresAt(rankings: Ranking[], threshold: number): string {
-  const tally = tallyAt(rankings, threshold)
+function figuresAt(rankings: Ranking[], thresholds: Thresholds): string {
+  const tally = tallyAt(rankings, thresholds)
   const {precision, recall} = ratesOf(tally)
+  const shown = showThresholds(
+    thresholds,
+    rankings.map(({name}) => name),
+  )
   const errors = `${tally.targets - tally.found} missed, ${tally.predicted - tally.found} false`
-  return `Threshold ${Number(threshold.toPrecision(3))}: precision ${decimal(precision)}, recall ${decimal(recall)}; ${errors}`
+  return `Threshold ${shown}: ${errors}; precision ${decimal(precision)}, recall ${decimal(recall)}`
 }
 
-function slider({threshold, settings}: Evaluation, rankings: Ranking[]): Markup {
-  const possible = THRESHOLD_STEPS.filter((step) => step >= (settings?.confidence ?? 0))
-  const steps = [...new Set([...possible, threshold])].sort((a, b) => a - b)
+/** It starts at the thresholds in use, which may differ by class. Every other step is one threshold for all. */
+function slider(evaluation: Evaluation, rankings: Ranking[]): Markup {
+  const possible = THRESHOLD_STEPS.filter((step) => step >= (evaluation.settings?.confidence ?? 0))
+  const options = possible.map(
+    (threshold) => html`<option value="${threshold}">${figuresAt(rankings, {threshold})}</option>`,
+  )
+  const start = possible.filter((step) => step < evaluation.threshold).length
+  const own = html`<option value="own">${figuresAt(rankings, evaluation)}</option>`
   return html`<div class="slider">
-    <label id="figures" for="threshold">${figuresAt(rankings, threshold)}</label>
-    <input id="threshold" type="range" min="0" max="${steps.length - 1}" value="${steps.indexOf(threshold)}">
-    <datalist id="steps">${steps.map((step) => html`<option value="${step}">${figuresAt(rankings, step)}</option>`)}</datalist>
+    <label id="figures" for="threshold">${figuresAt(rankings, evaluation)}</label>
+    <input id="threshold" type="range" min="0" max="${options.length}" value="${start}">
+    <datalist id="steps">${options.toSpliced(start, 0, own)}</datalist>
   </div>`
 }
 
@@ -57,8 +67,9 @@ export async function gallerySection({evaluation, photos, rankings, root, thread
   const pictures = new Map((await pMap(byPhoto, (each) => drawMistakes(root, each), {concurrency: threads})).flat())
   const figure = (mistake: Mistake) => {
     const {photo, text, above, upTo} = mistake
-    const hidden = evaluation.threshold <= above || evaluation.threshold > upTo
-    return html`<figure class="mistake" data-above="${above}" data-up-to="${upTo}" ${hidden && 'hidden'}>
+    const own = thresholdOf(evaluation, mistake.box.class)
+    const hidden = own <= above || own > upTo
+    return html`<figure class="mistake" data-own="${own}" data-above="${above}" data-up-to="${upTo}" ${hidden && 'hidden'}>
       ${pictures.get(mistake)}<figcaption><b>${text}</b><br>${photo.image.path}</figcaption></figure>`
   }
   const gallery = ({kind, title, about}: (typeof KINDS)[number]) =>
