@@ -79,5 +79,7 @@ export function embedFacts(facts: ModelFacts, path: string): string {
 export function extractFacts(text: string, path: string): ModelFacts {
   const stored = {...modelDocument, schema: storedSchema}
   const {format, version, path: _, ...facts} = asDocument(stored, parseJson(text, path, dirname(resolve(path))))
-  return facts
+  // Files from the first release do not say. Those that it trained by its own recipe had learnt from crops.
+  const learntFromCrops = facts.seed !== undefined && !facts.variant?.includes('recipe=paper')
+  return learntFromCrops ? {secondPass: true, ...facts} : facts
 }

@@ -1,6 +1,5 @@
 // Scores a model, or predictions, against labels.
 
-import {stat} from 'node:fs/promises'
 import {extname, resolve} from 'node:path'
 import {formatOf, type PathOrJson, readJson} from '../../base/documents/document.js'
 import type {Evaluation} from '../../base/documents/evaluation.js'
@@ -10,7 +9,7 @@ import {type Reporter, silent} from '../../base/reporter.js'
 import {sum} from '../../base/statistics.js'
 import {counted, someOf} from '../../base/wording.js'
 import type {ScoredPhoto} from '../../vision/metrics/photo.js'
-import {BUNDLED_NAME} from '../../weights/runs/bundled.js'
+import {kindOfModel} from '../../weights/runs/locate-model.js'
 import {seenInTraining} from '../../weights/runs/trained-on.js'
 import {folded} from '../dataset/naming.js'
 import {checkReportFolder} from '../report/destination.js'
@@ -31,14 +30,13 @@ export interface EvaluateOptions extends ScoringOptions {
 const HIGHEST_CUT_OFF = 0.01
 
 /** Weights come in a file of their own kind, or in a run's folder. A pipe such as /dev/stdin has no extension. */
-async function holdsJson(input: PathOrJson): Promise<boolean> {
-  if (typeof input !== 'string') return true
-  if (input === BUNDLED_NAME) return false
-  return !(await stat(input)).isDirectory() && ['.json', '.jsonl', ''].includes(extname(input).toLowerCase())
+function holdsJson(input: PathOrJson): boolean {
+  const kind = kindOfModel(input)
+  return kind === 'document' || (kind === 'checkpoint' && ['.jsonl', ''].includes(extname(String(input)).toLowerCase()))
 }
 
 async function scoringOf(input: PathOrJson, options: ScoringOptions): Promise<Scoring & {predictions?: string}> {
-  const json = (await holdsJson(input)) ? await readJson(input) : undefined
+  const json = holdsJson(input) ? await readJson(input) : undefined
   if (json && formatOf(json) !== modelDocument.format) {
     const predictions = typeof input === 'string' ? resolve(input) : undefined
     return {...(await scoringOfPredictions(input, json, options)), predictions}

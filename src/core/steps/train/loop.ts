@@ -85,7 +85,8 @@ async function trainEpoch(run: Run, training: Training, reserve: number): Promis
     if (progress === 1 || position.images >= number * photos) {
       const {seconds, images} = position
       const epoch = {
-        epoch: Math.max(number, Math.floor(images / photos)),
+        // With fewer photos than a batch holds, one step makes several passes.
+        epoch: Math.min(Math.max(number, Math.floor(images / photos)), settings.epochs ?? Infinity),
         seconds,
         images,
         learningRate: rates.rate,

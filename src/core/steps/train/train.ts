@@ -74,6 +74,8 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
         variant: variantOf(settings),
         training: trainingOf(settings, manifest),
         seed: settings.seed,
+        // A network that has seen only crops does not know a fruit that fills the photo.
+        secondPass: settings.canvas < settings.size,
         data,
         trainedOn,
       },

@@ -134,8 +134,7 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
 
   async function findOnWhole(source: Photo, prepared: Letterbox): Promise<ScoredBox[]> {
     const found = await findWithEvidence(prepared)
-    const isOurs = network.facts.seed !== undefined
-    if (!isOurs || network.fixedSize || size < SMALLEST_CROPPED_SIZE) return found
+    if (!network.facts.secondPass || network.fixedSize || size < SMALLEST_CROPPED_SIZE) return found
     const findAt = async (smaller: number) => findWithEvidence(await letterbox(source, smaller, network.stride))
     return withCloseUps(found, prepared.photo, {size, evidence, findAt})
   }

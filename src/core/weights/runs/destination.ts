@@ -6,7 +6,7 @@ import {InputError, UsageError} from '../../base/errors.js'
 import {assertWritable} from '../../base/files/write.js'
 import {storedFacts} from '../../runtime/onnx/metadata.js'
 import {readOnnx} from '../../runtime/onnx/read.js'
-import {BUNDLED} from './bundled.js'
+import {isBundled} from './bundled.js'
 import {isOnnxPath} from './locate-model.js'
 import {RUN_FILES} from './run-files.js'
 
@@ -15,7 +15,7 @@ type Precision = ModelFacts['precision']
 function beside(source: string, precision: Precision): string {
   const {base, name} = parse(source)
   // Nothing is written into the package.
-  const dir = source === BUNDLED.checkpoint ? '.' : dirname(source)
+  const dir = isBundled(source) ? '.' : dirname(source)
   if (base === RUN_FILES.best) return join(dir, precision === 'int8' ? RUN_FILES.int8 : RUN_FILES.onnx)
   return join(dir, precision === 'int8' ? `${name}.int8.onnx` : `${name}.onnx`)
 }

@@ -1,6 +1,6 @@
 import type {Tensor4D} from '@tensorflow/tfjs'
-import {excite} from '../attention/squeeze-excitation.js'
 import {channelsOf, depthwise, hardSigmoid, hardSwish, PLANE} from '../layers.js'
+import {excite} from './attention.js'
 import {convBlock, convNorm} from './conv-block.js'
 import {c3With} from './csp.js'
 

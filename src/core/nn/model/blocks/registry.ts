@@ -15,14 +15,14 @@ export const STAGES = {
 
 export const ATTENTIONS = {
   none: async (): Promise<Block> => (_, x) => x,
-  triplet: async () => (await import('../attention/triplet.js')).tripletAttention,
-  se: async () => (await import('../attention/squeeze-excitation.js')).squeezeExcitation,
-  cbam: async () => (await import('../attention/cbam.js')).cbam,
-  coordinate: async () => (await import('../attention/coordinate.js')).coordinateAttention,
-  nam: async () => (await import('../attention/nam.js')).nam,
-  sge: async () => (await import('../attention/sge.js')).sge,
-  simam: async () => (await import('../attention/simam.js')).simAm,
-  transformer: async () => (await import('../attention/transformer.js')).transformer,
+  triplet: async () => (await import('./attention.js')).tripletAttention,
+  se: async () => (await import('./attention.js')).squeezeExcitation,
+  cbam: async () => (await import('./attention.js')).cbam,
+  coordinate: async () => (await import('./attention.js')).coordinateAttention,
+  nam: async () => (await import('./attention.js')).nam,
+  sge: async () => (await import('./attention.js')).sge,
+  simam: async () => (await import('./attention.js')).simAm,
+  transformer: async () => (await import('./transformer.js')).transformer,
 } satisfies Record<string, () => Promise<Block>>
 
 export type BlockName = keyof typeof STAGES
