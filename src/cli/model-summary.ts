@@ -2,6 +2,8 @@ import type {ModelDocument} from '../core/base/documents/model.js'
 import {showThresholds} from '../core/base/documents/thresholds.js'
 
 const count = (value?: number) => value?.toLocaleString('en')
+const change = (before: number | undefined, after: number) =>
+  `${after.toFixed(3)}${before === undefined ? '' : ` (was ${before.toFixed(3)})`}`
 
 export function modelSummary(model: ModelDocument): string {
   const lines = {
@@ -16,7 +18,10 @@ export function modelSummary(model: ModelDocument): string {
     Outputs: Object.entries(model.outputs ?? {})
       .flatMap(([name, value]) => (Array.isArray(value) ? `${name} (${value.join(', ')})` : value ? name : []))
       .join(', '),
-    'Val mAP50': model.valMap50?.toFixed(3),
+    'Val mAP50': model.valMap50 !== undefined && change(model.start?.valMap50, model.valMap50),
+    'Val AP50': Object.entries(model.valAp50 ?? {})
+      .map(([name, ap50]) => `${name} ${change(model.start?.valAp50[name], ap50)}`)
+      .join(', '),
     Data: model.data,
   }
   return Object.entries(lines)

@@ -26,6 +26,13 @@ export const settingFlags = {
     description: "ours, or that of the network's paper [default: quick]",
     helpGroup,
   }),
+  rendered: Flags.integer({
+    description:
+      "rendered scenes to mix in, so that the bundled model does not forget; 0 for none [default: by the run's length]",
+    min: 0,
+    max: 100_000,
+    helpGroup,
+  }),
   batch: Flags.integer({description: 'images in a batch [default: 16]', min: 1, max: 1024, helpGroup}),
   optimiser: Flags.option({options: OPTIMISERS})({description: '[default: muon, or sgd in the papers]', helpGroup}),
   lr: positiveFlag({description: 'the highest learning rate [default: 0.01, or 0.003 for adamw]', helpGroup}),
@@ -43,5 +50,20 @@ export function planOptions(flags: Interfaces.InferredFlags<typeof settingFlags>
     ...{name: flags.recipe, optimiser, learningRate: flags.lr, weightDecay: flags['weight-decay']},
     ...{normGroup: flags['norm-group'], boxLoss: flags['box-loss'], focal},
   }
-  return {arch, width, block, attention, asff, from, size, epochs, minutes, patience, seed, batch, recipe}
+  return {
+    arch,
+    width,
+    block,
+    attention,
+    asff,
+    from,
+    size,
+    epochs,
+    minutes,
+    patience,
+    seed,
+    batch,
+    recipe,
+    rendered: flags.rendered,
+  }
 }

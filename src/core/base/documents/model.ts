@@ -31,6 +31,19 @@ export const modelFactsSchema = z.object({
   outputs: fruitOutputsSchema.optional().describe('What it gives for each fruit, besides a box and a class'),
   valMap50: z.number().optional().describe('mAP50 on val'),
   valMap50Fp32: z.number().optional().describe('For an INT8 model, mAP50 on val before it was quantised'),
+  valAp50: z.record(z.string(), z.number()).optional().describe('AP50 on val, of each class that has boxes there'),
+  start: z
+    .object({
+      valMap50: z.number(),
+      valAp50: z.record(z.string(), z.number()),
+      kept: z.boolean().describe('Whether its weights were kept, because no epoch beat them'),
+    })
+    .optional()
+    .describe('How the model that training started from scored on the same photos'),
+  renderedAs: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('For each class of rendered fruit, its own class. Training it further mixes rendered scenes in'),
   data: z.string().optional().describe('The manifest that it was trained on'),
 })
 

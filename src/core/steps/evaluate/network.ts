@@ -1,30 +1,42 @@
 // The quick score that training takes after each epoch, and quantisation after each trial.
 
 import type {Manifest} from '../../base/documents/manifest.js'
+import type {Thresholds} from '../../base/documents/thresholds.js'
 import {InputError} from '../../base/errors.js'
 import {createDetector, type DetectOptions} from '../../vision/detector/detector.js'
 import type {Network} from '../../vision/detector/network.js'
 import {detectManifest} from '../../vision/detector/stream.js'
 import {meanAveragePrecision} from '../../vision/metrics/average-precision.js'
+import {fitThresholds} from '../../vision/metrics/class-thresholds.js'
 import {LOWEST_SCORE} from '../../vision/metrics/photo.js'
 import {rankByClass} from '../../vision/metrics/ranking.js'
-import {bestThreshold, ratesOf, tallyAt} from '../../vision/metrics/threshold.js'
+import {ratesOf, tallyAt} from '../../vision/metrics/threshold.js'
 import {scorePairs, sharedClasses} from './scoring.js'
 
-export interface Validation {
+/** Precision and recall are taken at `threshold`. */
+export interface Validation extends Required<Thresholds> {
   map50: number
   map: number
   precision: number
   recall: number
-  /** The score that gives the best F1. Precision and recall are taken there. */
-  threshold: number
+  /** Those that have boxes. */
+  classes: Record<string, {ap50: number; boxes: number}>
+}
+
+export function ap50ByClass(classes: Validation['classes']): Record<string, number> {
+  return Object.fromEntries(Object.entries(classes).map(([name, {ap50}]) => [name, ap50]))
+}
+
+interface ValidateOptions extends Omit<DetectOptions, 'confidence'> {
+  /** Thresholds to stay near while val has few boxes. */
+  inherited?: Partial<Thresholds>
 }
 
 /** Scores all the manifest's photos. One that cannot be read is left out, with a warning. */
 export async function validateNetwork(
   network: Network,
   labels: Manifest,
-  {reporter, ...options}: Omit<DetectOptions, 'confidence'> = {},
+  {reporter, inherited, ...options}: ValidateOptions = {},
 ): Promise<Validation> {
   const detector = createDetector(network, {tile: false, ...options, confidence: LOWEST_SCORE})
   const {images, classes} = await detectManifest(detector, labels, options)
@@ -35,7 +47,10 @@ export async function validateNetwork(
   if (photos.length === 0) throw new InputError('there is no photo to validate on')
   const rankings = rankByClass(photos, judged)
   const {ap50 = 0, ap = 0} = meanAveragePrecision(rankings) ?? {}
-  const threshold = bestThreshold(rankings)
-  const {precision, recall} = ratesOf(tallyAt(rankings, threshold))
-  return {map50: ap50, map: ap, precision, recall, threshold}
+  const thresholds = fitThresholds(rankings, inherited)
+  const {precision, recall} = ratesOf(tallyAt(rankings, thresholds.threshold))
+  const byClass = rankings
+    .filter(({targets}) => targets.length > 0)
+    .map((ranking) => [ranking.name, {ap50: meanAveragePrecision([ranking])?.ap50 ?? 0, boxes: ranking.targets.length}])
+  return {map50: ap50, map: ap, precision, recall, ...thresholds, classes: Object.fromEntries(byClass)}
 }

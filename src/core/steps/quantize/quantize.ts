@@ -11,7 +11,7 @@ import {networkFrom} from '../../vision/detector/network.js'
 import {openModel} from '../../weights/export/open-model.js'
 import {destinationFor} from '../../weights/runs/destination.js'
 import {openLabels} from '../evaluate/labels.js'
-import {validateNetwork} from '../evaluate/network.js'
+import {ap50ByClass, validateNetwork} from '../evaluate/network.js'
 import {integerCandidates} from './candidates.js'
 import {measureDrifts} from './drift.js'
 import {indexGraph} from './graph.js'
@@ -57,7 +57,7 @@ export async function quantizeModel(input: PathOrJson, options: QuantizeOptions 
   const samples = samplesOf(photos.calibration, createDetector(network), reporter)
   const subject = {graph, network, samples, threads}
   for await (const {model, spared} of integerCandidates(subject, layers)) {
-    const {map50, threshold} = await measure(model)
+    const {map50, threshold, classes} = await measure(model)
     const kept = spared.length > 0 ? `, with ${spared.length} of ${layers.length} layers kept in FP32` : ''
     reporter.note(`mAP50 on val: ${before.map50.toFixed(3)} in FP32, ${map50.toFixed(3)} in INT8${kept}.`)
     const drop = before.map50 - map50
@@ -76,7 +76,11 @@ export async function quantizeModel(input: PathOrJson, options: QuantizeOptions 
       if (drifted || drop < least.drop) least = {drop, fault}
       continue
     }
-    const quantized = {...facts, precision: 'int8' as const, threshold, valMap50: map50, valMap50Fp32: before.map50}
+    // INT8 hardly moves the scores, and a model's own thresholds may rest on more than these photos.
+    const fitted = facts.valMap50 === undefined && {threshold}
+    const scores = {valMap50: map50, valMap50Fp32: before.map50, valAp50: ap50ByClass(classes)}
+    const {start, ...own} = facts
+    const quantized = {...own, precision: 'int8' as const, ...fitted, ...scores}
     await writeOnnx(model, quantized, out)
     return describeModel(out, quantized)
   }

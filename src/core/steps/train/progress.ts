@@ -18,7 +18,7 @@ export function describeProgress(
   {settings, history}: Run,
   epoch: number,
   losses: Losses[],
-  {seconds}: Position,
+  {seconds, setup = 0}: Position,
   progress: number,
 ): string {
   const map50 = history.findLast(({validation}) => validation)?.validation?.map50
@@ -26,26 +26,12 @@ export function describeProgress(
     `epoch ${epoch}${settings.epochs ? `/${settings.epochs}` : ''}`,
     `loss ${totalLoss({losses: meanLosses(losses)}).toPrecision(3)}`,
     ...(map50 === undefined ? [] : [`mAP50 ${map50.toFixed(3)}`]),
-    `${duration((seconds * (1 - progress)) / progress)} left`,
+    `${duration(((seconds - setup) * (1 - progress)) / progress)} left`,
   ].join(', ')
 }
 
 export function describeEpoch({epoch, seconds, losses, validation}: Epoch, isBest: boolean): string {
   const scores = `val mAP50 ${validation?.map50.toFixed(3)}, mAP50:95 ${validation?.map.toFixed(3)}`
+  if (epoch === 0) return `Before training: ${scores}`
   return `Epoch ${epoch}, ${duration(seconds)}: loss ${totalLoss({losses}).toPrecision(3)}, ${scores}${isBest ? ' (best)' : ''}`
-}
-
-const LEARNT_NOTHING = 0.05
-const FEW_UPDATES = 300
-
-/** Why a finished run learnt nothing, if it did. */
-export function diagnose({settings, position}: Run, map50: number, medianBoxSide: number): string | undefined {
-  if (map50 >= LEARNT_NOTHING) return undefined
-  const reason =
-    position.updates < FEW_UPDATES
-      ? `It made only ${position.updates} updates: give it more --epochs or --minutes, or a smaller --size.`
-      : medianBoxSide < 8
-        ? `At --size ${settings.size} most boxes are under 8 px wide: choose a larger --size.`
-        : 'The labels may not match the photos: look at them with `strawberry dataset --draw DIR`.'
-  return `the model has learnt next to nothing (val mAP50 ${map50.toFixed(3)}). ${reason}`
 }

@@ -10,7 +10,8 @@ import {HeldFileError, writeAtomically} from '../../base/files/write.js'
 import {layoutOf} from '../../nn/model/network.js'
 import {readCheckpoint, vectorFrom, writeCheckpoint} from '../../weights/checkpoint/checkpoint.js'
 import {RUN_FILES} from '../../weights/runs/run-files.js'
-import {bestEpoch, type Epoch, epochSchema, historyCsv} from './history.js'
+import {ap50ByClass} from '../evaluate/network.js'
+import {bestEpoch, type Epoch, epochSchema, historyCsv, trainedEpochs} from './history.js'
 import type {Position} from './schedule.js'
 import {type Settings, settingsSchema} from './settings.js'
 import type {Vectors} from './steps.js'
@@ -18,6 +19,8 @@ import type {Vectors} from './steps.js'
 export interface Run {
   folder: string
   manifest: Manifest
+  /** Training photos again, with the starting model's guesses for outputs that the labels lack. */
+  guesses?: Manifest
   settings: Settings
   facts: ModelFacts
   vectors: Vectors
@@ -28,22 +31,25 @@ export interface Run {
 
 const stateSchema = z.object({
   settings: settingsSchema,
-  position: z.object({images: z.int(), updates: z.int(), seconds: z.number()}),
+  position: z.object({images: z.int(), updates: z.int(), seconds: z.number(), setup: z.number().optional()}),
   history: z.array(epochSchema),
   finished: z.boolean(),
 })
 
-/** The run's facts, with the threshold and the score of that epoch. */
-export function factsAt({facts}: Run, epoch?: Epoch): ModelFacts {
-  const validation = epoch?.validation
-  return validation ? {...facts, threshold: validation.threshold, valMap50: validation.map50} : facts
+/** The run's facts, with the thresholds and the scores of that epoch, and those of the starting model. */
+export function factsAt({facts, history}: Run, epoch?: Epoch): ModelFacts {
+  if (!epoch?.validation) return facts
+  const {threshold, thresholds, map50, classes} = epoch.validation
+  const before = history.find((each) => each.epoch === 0)?.validation
+  const start = before && {valMap50: before.map50, valAp50: ap50ByClass(before.classes ?? {}), kept: epoch.epoch === 0}
+  return {...facts, threshold, thresholds, valMap50: map50, valAp50: classes && ap50ByClass(classes), start}
 }
 
 /** Call when the latest epoch is the best. A kill between this and `saveLast` only makes that epoch run again. */
 export async function saveBest(run: Run): Promise<void> {
   const checkpoint = {
     spec: run.settings.network,
-    facts: factsAt(run, bestEpoch(run.history)),
+    facts: factsAt(run, bestEpoch(run)),
     weights: run.vectors.ema,
   }
   await writeCheckpoint(join(run.folder, RUN_FILES.best), checkpoint)
@@ -60,7 +66,7 @@ export async function saveLast(run: Run): Promise<void> {
   )
   const state = JSON.stringify({settings: {...settings, from: undefined}, position, history, finished})
   await writeCheckpoint(join(folder, RUN_FILES.last), {spec: settings.network, facts, weights: ema}, {state, vectors})
-  if (history.length === 0) return
+  if (trainedEpochs(history).length === 0) return
   await writeAtomically(join(folder, RUN_FILES.history), historyCsv(history)).catch((error) => {
     // Someone who watches the table in Excel must not end the training. The checkpoint holds the history too.
     if (!(error instanceof HeldFileError)) throw error
@@ -75,8 +81,10 @@ export async function loadRun(folder: string): Promise<Run> {
   const state = validated(stateSchema, parseJson(file.metadata.training, path, folder).value, path)
   const layout = layoutOf(spec)
   const vector = (name: string, size: number) => vectorFrom(file, layout, `${name}/`, size)
+  const guesses = join(folder, RUN_FILES.guesses)
   return {
     ...state,
+    guesses: existsSync(guesses) ? await readDocument(manifestDocument, guesses) : undefined,
     folder: resolve(folder),
     manifest: await readDocument(manifestDocument, join(folder, RUN_FILES.manifest)),
     facts,

@@ -6,6 +6,8 @@ export interface Position {
   images: number
   updates: number
   seconds: number
+  /** The seconds before the first step, which the schedule leaves out. */
+  setup?: number
 }
 
 export interface Rates {
@@ -28,11 +30,11 @@ const between = (from: number, to: number, share: number) => from + (to - from) 
 export function progressOf(
   {epochs, minutes}: Settings,
   photos: number,
-  {images, seconds}: Position,
+  {images, seconds, setup = 0}: Position,
   reserve = 0,
 ): number {
   const byEpochs = epochs ? images / (epochs * photos) : 0
-  const byClock = minutes ? seconds / Math.max(60 * minutes - reserve, 1e-3) : 0
+  const byClock = minutes ? (seconds - setup) / Math.max(60 * minutes - reserve - setup, 1e-3) : 0
   return Math.min(1, Math.max(byEpochs, byClock))
 }
 

@@ -20,6 +20,17 @@ export const settingsSchema = z.object({
   seed: z.int(),
   /** The model that training started from. */
   from: z.string().optional(),
+  /** Present if that model is the same network and shares a class, so that it is scored as epoch 0. */
+  start: z
+    .object({
+      threshold: z.number().optional(),
+      thresholds: z.record(z.string(), z.number()).optional(),
+      /** Whether it can be the result: not if it lacks an output of the run. */
+      canKeep: z.boolean(),
+    })
+    .optional(),
+  /** The scenes that are mixed in, and the run's class for each class of rendered fruit. */
+  rendered: z.object({scenes: z.int().positive(), classes: z.record(z.string(), z.string())}).optional(),
 })
 
 export type Settings = z.infer<typeof settingsSchema>

@@ -26,11 +26,12 @@ import {startLoader} from './loader/loader.js'
 import {trainingPhotos} from './loader/photos.js'
 import {trainRun} from './loop.js'
 import {type PlanOptions, planRun} from './plan.js'
-import {diagnose} from './progress.js'
 import {factsAt, loadRun, type Run, saveLast} from './run.js'
 import {settingsDocument} from './settings.js'
+import {renderScenes} from './start/scenes.js'
 import {startValidator} from './validator.js'
-import {trainingOf, variantOf} from './variant.js'
+import {trainingOf} from './variant.js'
+import {warningsAbout} from './verdict.js'
 
 export interface ResumeOptions extends DeviceOptions {
   threads?: number
@@ -51,8 +52,8 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
   const {out, force, seed, threads, reporter = silent} = options
   if (out) await assertFreeFolder(out, force)
   await assertWorks(options.device)
-  const manifest = await ensureValidationSplit(await loadLabels(source, {threads, reporter}), {seed, threads, reporter})
-  const {settings, weights, trainedOn} = await planRun(manifest, options, reporter)
+  const labels = await ensureValidationSplit(await loadLabels(source, {threads, reporter}), {seed, threads, reporter})
+  const {manifest, guesses, settings, variant, weights, trainedOn} = await planRun(labels, options, reporter)
 
   if (out) assertNotReplaced(out, [source, settings.from])
   const folder = resolve(out ?? (await nextRunFolder()))
@@ -65,17 +66,19 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
     await clearRun(folder)
     const data = join(folder, RUN_FILES.manifest)
     await writeDocument(manifestDocument, manifest, data)
+    if (guesses) await writeDocument(manifestDocument, guesses, join(folder, RUN_FILES.guesses))
     await writeDocument(settingsDocument, settings, join(folder, RUN_FILES.settings))
     const moment = () => new Float32Array(layoutOf(settings.network).learntSize)
     const run: Run = {
-      ...{folder, manifest, settings, history: [], finished: false},
+      ...{folder, manifest, guesses, settings, history: [], finished: false},
       facts: {
         ...untrainedFacts(settings.network, settings.size),
-        variant: variantOf(settings),
+        variant,
         training: trainingOf(settings, manifest),
         seed: settings.seed,
         // A network that has seen only crops does not know a fruit that fills the photo.
         secondPass: settings.canvas < settings.size,
+        renderedAs: settings.rendered?.classes,
         data,
         trainedOn,
       },
@@ -86,7 +89,7 @@ export async function train(source: PathOrJson, options: TrainOptions = {}): Pro
     return await finishRun(run, lock, began, options).catch(async (error) => {
       lock.assertHeld()
       // A run that failed in its first epoch holds nothing, and must not stand in the way of the next try.
-      if (!options.signal?.aborted && !existsSync(join(folder, RUN_FILES.best))) await clearRun(folder)
+      if (!options.signal?.aborted && !existsSync(join(folder, RUN_FILES.history))) await clearRun(folder)
       throw error
     })
   } finally {
@@ -109,44 +112,50 @@ export async function resumeTraining(folder: string, options: ResumeOptions = {}
 }
 
 function bestModel(run: Run): ModelDocument {
-  return describeModel(join(run.folder, RUN_FILES.best), factsAt(run, bestEpoch(run.history)))
+  return describeModel(join(run.folder, RUN_FILES.best), factsAt(run, bestEpoch(run)))
 }
 
 async function finishRun(start: Run, lock: Lock, began: number, options: ResumeOptions): Promise<ModelDocument> {
   const {device = 'auto', threads = defaultThreads(), reporter = silent, signal} = options
   const {settings, manifest, facts, folder} = start
-  const photos = trainingPhotos(manifest)
-  reporter.note(`Training ${facts.arch} at ${settings.size} px on ${photos.length} photos, in ${folder}.`)
+  const guessed = new Map(start.guesses?.images.map((image) => [image.path, image]))
+  const photos = trainingPhotos({...manifest, images: manifest.images.map((image) => guessed.get(image.path) ?? image)})
+  const scenesNote = settings.rendered ? ` and ${settings.rendered.scenes} rendered scenes` : ''
+  reporter.note(`Training ${facts.arch} at ${settings.size} px on ${photos.length} photos${scenesNote}, in ${folder}.`)
   const clock = () => start.position.seconds + (performance.now() - began) / 1000
 
-  const setup = loaderSetup(settings, photos)
   const opened: {release(): Promise<void>}[] = []
   const keep = <T extends (typeof opened)[number]>(part: T): T => {
     opened.push(part)
     return part
   }
   try {
+    const setup = loaderSetup(settings, photos, keep(await renderScenes(settings, threads, reporter)).photos)
     const engine = keep(await startEngine(start, setup.shape, {device, threads, reporter}))
-    const loader = keep(startLoader(setup, start.position.images, threads))
+    const loader = keep(startLoader(setup, start.position.images, threads, reporter))
     const validator = keep(
-      await startValidator({spec: settings.network, facts, manifest}, engine.device, threads, reporter),
+      await startValidator(
+        {spec: settings.network, facts, manifest, inherited: settings.start},
+        engine.device,
+        threads,
+        reporter,
+      ),
     )
     const run = await trainRun(start, {engine, loader, validator, lock, photos: photos.length, clock, reporter, signal})
     if (!run.finished) throw new InputError(`stopped, and saved\n  Go on with: strawberry train --resume ${folder}`)
 
-    const model = bestModel(run)
     const sides = boxSides(photos, settings.size).map((sides) => Math.min(...sides))
-    const doubt = diagnose(run, model.valMap50 ?? 0, quantile(sides, 0.5))
-    if (doubt) reporter.warn(doubt)
-    return model
+    for (const warning of warningsAbout(run, quantile(sides, 0.5))) reporter.warn(warning)
+    return bestModel(run)
   } catch (error) {
     const cause = exhaustion(error)
     if (!cause) throw error
-    const next = existsSync(join(folder, RUN_FILES.best))
+    const next = existsSync(join(folder, RUN_FILES.history))
       ? `Close other programs, and go on with: strawberry train --resume ${folder} --threads 1`
       : 'Close other programs, or train with fewer --threads or a smaller --size.'
     throw new InputError(`${cause}\n  ${next}`)
   } finally {
-    await Promise.all(opened.map((part) => part.release()))
+    // The last first, as the loader reads the scenes until it has stopped.
+    for (const part of opened.reverse()) await part.release()
   }
 }

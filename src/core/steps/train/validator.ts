@@ -2,6 +2,7 @@
 import {Tensor} from 'onnxruntime-node'
 import {type Manifest, onlySplit} from '../../base/documents/manifest.js'
 import type {ModelFacts} from '../../base/documents/model.js'
+import type {Thresholds} from '../../base/documents/thresholds.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import type {Device, Provider} from '../../base/system/devices.js'
 import {partition} from '../../nn/compile/partition.js'
@@ -25,6 +26,7 @@ interface Subject {
   spec: NetworkSpec
   facts: ModelFacts
   manifest: Manifest
+  inherited?: Partial<Thresholds>
 }
 
 interface Networks {
@@ -78,7 +80,7 @@ export async function startValidator(
   return {
     async validate(weights) {
       const network = await networkWith(weights)
-      const options = {threads, reporter: {...silent, warn}}
+      const options = {threads, inherited: subject.inherited, reporter: {...silent, warn}}
       return validateNetwork(network, onlySplit(subject.manifest, 'val'), options).finally(network.release)
     },
     release,

@@ -41,18 +41,23 @@ function between(lower: number, upper: number): number {
   return roundings.find((value) => value > lower && value <= upper) ?? upper
 }
 
-/** The threshold with the best F1, or the default if no threshold finds anything. */
-export function bestThreshold(rankings: Ranking[]): number {
+/** Every threshold that makes a difference, from the highest down, with the tally there. */
+export function cutsOf(rankings: Ranking[]): (Tally & {threshold: number})[] {
   const ranked = rankings.flatMap((ranking) => ranking.ranked).sort((a, b) => b.score - a.score)
   const tally = tallyAt(rankings, Number.POSITIVE_INFINITY)
-  let best = {f1: 0, threshold: DEFAULT_THRESHOLD}
+  const cuts: ReturnType<typeof cutsOf> = []
   ranked.forEach(({score, hit, excused}, rank) => {
     tally.found += hit & 1
     tally.predicted += 1 - (excused & 1)
-    // No threshold can part equal scores.
-    if (ranked[rank + 1]?.score === score) return
-    const {f1} = ratesOf(tally)
-    if (f1 > best.f1) best = {f1, threshold: between(ranked[rank + 1]?.score ?? LOWEST_SCORE, score)}
+    // No threshold can part equal scores, and one just below a false alarm is never the best.
+    const next = ranked[rank + 1]?.score
+    if (next === score || tally.found === (cuts.at(-1)?.found ?? 0)) return
+    cuts.push({...tally, threshold: between(next ?? LOWEST_SCORE, score)})
   })
-  return best.threshold
+  return cuts
+}
+
+/** The threshold with the best F1, or the default if no threshold finds anything. */
+export function bestThreshold(rankings: Ranking[]): number {
+  return cutsOf(rankings).sort((a, b) => ratesOf(b).f1 - ratesOf(a).f1)[0]?.threshold ?? DEFAULT_THRESHOLD
 }

@@ -8,6 +8,7 @@ export const RUN_FILES = {
   best: 'best.safetensors',
   last: 'last.safetensors',
   manifest: 'manifest.json',
+  guesses: 'guesses.json',
   settings: 'settings.json',
   history: 'history.csv',
   onnx: 'model.onnx',

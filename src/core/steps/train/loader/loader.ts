@@ -1,6 +1,8 @@
 // Keeps worker threads one batch ahead of training.
+import {InputError} from '../../../base/errors.js'
+import type {Reporter} from '../../../base/reporter.js'
 import {startPool} from '../../../base/system/pool.js'
-import type {LoaderSetup} from './compose.js'
+import type {Composed, LoaderSetup} from './compose.js'
 import type {MicroBatch} from './micro-batch.js'
 
 export interface Loader {
@@ -9,14 +11,11 @@ export interface Loader {
   release(): Promise<void>
 }
 
-export function startLoader(setup: LoaderSetup, firstImage: number, threads: number): Loader {
+export function startLoader(setup: LoaderSetup, firstImage: number, threads: number, reporter: Reporter): Loader {
   const perBatch = setup.settings.batch / setup.shape.images
-  const pool = startPool<number, MicroBatch>(
-    new URL('./worker.js', import.meta.url),
-    Math.min(threads, perBatch),
-    setup,
-  )
-  const ordered: Promise<MicroBatch>[] = []
+  const pool = startPool<number, Composed>(new URL('./worker.js', import.meta.url), Math.min(threads, perBatch), setup)
+  const ordered: Promise<Composed>[] = []
+  const faults = new Set<string>()
   let nextImage = firstImage
 
   function orderUpTo(count: number): void {
@@ -31,9 +30,19 @@ export function startLoader(setup: LoaderSetup, firstImage: number, threads: num
 
   orderUpTo(perBatch)
   return {
-    next(batches) {
+    async next(batches) {
       orderUpTo((batches + 1) * perBatch)
-      return Promise.all(ordered.splice(0, batches * perBatch))
+      const composed = await Promise.all(ordered.splice(0, batches * perBatch))
+      for (const fault of composed.flatMap((each) => each.faults)) {
+        if (!faults.has(fault)) reporter.warn(`left out of training: ${fault}`)
+        faults.add(fault)
+      }
+      const photos = setup.photos.length - setup.scenes
+      if (faults.size > photos / 2)
+        throw new InputError(
+          `${faults.size} of the ${photos} training photos cannot be read\n  Check that they are whole, and still in their place.`,
+        )
+      return composed.map(({batch}) => batch)
     },
     release: () => pool.close(),
   }

@@ -32,6 +32,11 @@ async function setupFor(augmentation, entry = {}, outputs = undefined) {
   return loaderSetup(settings, trainingPhotos({root, classes: CLASSES, images}))
 }
 
+function composerOf(setup) {
+  const compose = microBatchComposer(setup)
+  return async (number) => (await compose(number)).batch
+}
+
 function boxesOf({boxes, classes}) {
   return [...Array(boxes.length / 4).keys()]
     .map((slot) => ({
@@ -57,7 +62,7 @@ const holds = ({xyxy: [left, top, right, bottom]}, {x, y}, margin) =>
 
 for (const augmentation of ['mosaic', 'collage']) {
   test(`${augmentation}: boxes follow the pixels, and no fruit is left as background`, async () => {
-    const compose = microBatchComposer(await setupFor(augmentation))
+    const compose = composerOf(await setupFor(augmentation))
     let [count, strays] = [0, 0]
     for (let number = 0; number < 30; number++) {
       const batch = await compose(number)
@@ -80,7 +85,7 @@ for (const [what, entry, isOtherClassKnown] of [
   ['an ignored box', {boxes: [BOXES[0], {...BOXES[1], ignore: true}]}, false],
 ]) {
   test(`${what} is neither a target nor background`, async () => {
-    const batch = await microBatchComposer(await setupFor('collage', entry))(1)
+    const batch = await composerOf(await setupFor('collage', entry))(1)
     const blue = [...pixelsOf(batch)].filter(({seen}) => seen === 1)
     assert.ok(blue.length > 100)
     assert.ok(blue.filter(({known}) => known[1]).length < blue.length / 50)
@@ -93,7 +98,7 @@ test('outlines and points follow their fruit through flips, and end where a crop
   // The red rectangle's outline is itself, and the point is the blue one's centre.
   const red = {...BOXES[0], outline: [[10, 6, 50, 6, 50, 40, 10, 40]], points: {other: [90, 60]}, visible: 0.5}
   const outputs = {outline: 8, points: ['other'], visible: true}
-  const compose = microBatchComposer(await setupFor('collage', {boxes: [red, BOXES[1]]}, outputs))
+  const compose = composerOf(await setupFor('collage', {boxes: [red, BOXES[1]]}, outputs))
   const seen = {points: 0, cut: 0, whole: 0}
   for (let number = 0; number < 60; number++) {
     const batch = await compose(number)
@@ -119,15 +124,15 @@ test('outlines and points follow their fruit through flips, and end where a crop
 
 test('an image depends on its number alone', async () => {
   const setup = await setupFor('collage')
-  const compose = microBatchComposer(setup)
+  const compose = composerOf(setup)
   const [first, second] = [await compose(0), await compose(1)]
-  assert.equal(await microBatchComposer(setup)(1), second)
+  assert.equal(await composerOf(setup)(1), second)
   assert.not.equal(first.images, second.images)
 })
 
 test('an image with more boxes than there is room for leaves none as background', async () => {
   const setup = await setupFor('collage')
-  const compose = microBatchComposer({...setup, shape: {...setup.shape, boxes: 2}})
+  const compose = composerOf({...setup, shape: {...setup.shape, boxes: 2}})
   for (let number = 0; number < 10; number++) {
     const batch = await compose(number)
     const boxes = boxesOf(batch)
