@@ -59,8 +59,8 @@ export function listFruitOutputs(outputs: FruitOutputs = {}): FruitOutput[] {
   return [
     outputs.outline && outline(outputs.outline),
     outputs.points && points(outputs.points),
-    outputs.visible && share('visible', 1, 1),
-    outputs.ripeness && share('ripeness', 0, 1.5),
+    outputs.visible && share('visible', 1, 2),
+    outputs.ripeness && share('ripeness', 0, 4),
   ].flatMap((output) => output || [])
 }
 

@@ -163,7 +163,7 @@ test('the fruit outputs are learnt where the label has them, and nowhere else', 
   const terms = elementsOf(lossTerms(head, {sides, scores, fruit}, targets, PLAIN))
   assertClose(terms.points, (3 * 0.25 * (0.3 + 0.3)) / 4, 1e-6)
   assertClose(terms.visible, 0, 0)
-  assertClose(terms.ripeness, 1.5 * 0.25 * (softplus(0.2) - 0.8 * 0.2), 1e-6)
+  assertClose(terms.ripeness, 4 * 0.25 * (softplus(0.2) - 0.8 * 0.2), 1e-6)
 })
 
 test.run()

@@ -133,7 +133,7 @@ test('photos without splits serve for both calibration and the check', async () 
 
 test('only its own earlier result is replaced without force', async () => {
   const source = await saved()
-  await assertRejects(quantizeModel(source, {data, out: source}), /already exists/)
+  await assertRejects(quantizeModel(source, {data, out: source}), /never replaced/)
   const out = join(scratchFolder(), 'mine.onnx')
   writeFileSync(out, 'precious')
   await assertRejects(quantizeModel(source, {data, out}), /already exists/)

@@ -20,7 +20,7 @@ import {driftsOf} from '#core/steps/quantize/drift.js'
 import {quantizeModel} from '#core/steps/quantize/quantize.js'
 import {synthesise} from '#core/steps/synth/synth.js'
 import {train} from '#core/steps/train/train.js'
-import {readCheckpoint} from '#core/weights/checkpoint/checkpoint.js'
+import {readTrainable} from '#core/weights/checkpoint/open.js'
 import {openModel} from '#core/weights/export/open-model.js'
 import {assertClose} from '../../../support/assert.js'
 import {scratchFolder} from '../../../support/scratch.js'
@@ -108,7 +108,7 @@ test('a run that only does harm gives back the starting model, and says so', asy
   const {model, said} = await trainOn(manifest, {from: first.path, epochs: 1, recipe: {learningRate: 3}})
   assert.match(said, /warning: no epoch beat the starting model/)
   assert.ok(model.start.kept)
-  assert.equal(...(await Promise.all([model, first].map(async ({path}) => (await readCheckpoint(path)).weights))))
+  assert.equal(...(await Promise.all([model, first].map(async ({path}) => (await readTrainable(path)).weights))))
 })
 
 test('a run by the clock ends, leaves out a photo that is cut short, and names a class that it did not learn', async () => {
@@ -139,7 +139,7 @@ test('labels of ripe fruit alone do not take unripe from the bundled model', asy
   const {model, said} = await trainOn(ripe, {size: 320, batch: 2, epochs: 1})
   assert.match(said, /box of unripe, so rendered scenes teach that.*and 8 rendered scenes/s)
   assert.equal([model.classes, model.renderedAs], [['ripe', 'unripe'], {ripe: 'ripe', unripe: 'unripe'}])
-  assert.is(model.thresholds.unripe, thresholdOf((await openModel('berry')).facts, 'unripe'))
+  assert.is(model.thresholds.unripe, thresholdOf((await readTrainable('berry')).facts, 'unripe'))
 })
 
 test("an output's drift is its mean change in the cells that hold fruit", () => {

@@ -33,7 +33,14 @@ export async function surveyPhotos(
   const images = seededRandom('survey').shuffled(withBoxes).slice(0, PHOTOS)
   const fields = {outlines: Boolean(facts.outputs?.outline), points: Boolean(facts.outputs?.points), ripeness: true}
   // Half the threshold, as a model is less sure of itself on a new farm.
-  const detector = await loadDetector(path, {...fields, confidence: facts.threshold / 2, size, threads, device: 'cpu', tile: false})
+  const detector = await loadDetector(path, {
+    ...fields,
+    confidence: facts.threshold / 2,
+    size,
+    threads,
+    device: 'cpu',
+    tile: false,
+  })
   const predictions = await detectManifest(detector, {...manifest, images}, {threads}).finally(detector.release)
   return images.flatMap((image, index) => {
     const predicted = predictions.images[index].boxes
