@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Detects in shards, and merges them. It runs on GNU parallel, or as a Slurm array with a task for each shard:
 #   examples/shards.sh PHOTOS MODEL FOLDER [SHARDS=4]
-#   sbatch --wait --array=1-4 examples/shards.sh PHOTOS MODEL FOLDER 4 && strawberry dataset FOLDER/shard-*.json
+#   sbatch --wait --array=1-4 --cpus-per-task=8 examples/shards.sh PHOTOS MODEL FOLDER 4 && strawberry dataset FOLDER/shard-*.json
 # To use other machines that see the same files, set PARALLEL='--sshlogin a,b --workdir .'.
 set -euo pipefail
 photos=${1:?name the photos} model=${2:?name a model} out=${3:?name a folder for the shards} count=${4:-4}

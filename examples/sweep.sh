@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Trains once for each row, and compares them on val. It runs on GNU parallel, or as a Slurm array with a task for each row:
 #   examples/sweep.sh architectures|focal SOURCE FOLDER [flags for train]
-#   sbatch --wait --array=1-4 examples/sweep.sh architectures SOURCE FOLDER && strawberry compare FOLDER/row-*.json
+#   sbatch --wait --array=1-4 --cpus-per-task=8 examples/sweep.sh architectures SOURCE FOLDER && strawberry compare FOLDER/row-*.json
 # Split the source first, so that all rows share one split. The same command goes on where it stopped.
 # To use other machines that see the same files, set PARALLEL='--jobs 1 --sshlogin a,b --workdir .'.
 set -euo pipefail

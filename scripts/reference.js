@@ -3,7 +3,6 @@ import {mkdir, readFile, writeFile} from 'node:fs/promises'
 import {dirname} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {Config} from '@oclif/core'
-import * as tf from '@tensorflow/tfjs'
 import {z} from 'zod'
 import {benchmarkDocument} from '#core/base/documents/benchmark.js'
 import {comparisonDocument} from '#core/base/documents/comparison.js'
@@ -12,6 +11,7 @@ import {evaluationDocument} from '#core/base/documents/evaluation.js'
 import {manifestDocument} from '#core/base/documents/manifest.js'
 import {modelDocument} from '#core/base/documents/model.js'
 import {KERNELS} from '#core/nn/compile/trace.js'
+import * as tf from '#tfjs'
 
 const ROOT = new URL('..', import.meta.url)
 const DOCUMENTS = [

@@ -14,9 +14,6 @@ binding=$modules/@tensorflow/tfjs-node-gpu
 if [[ ! -d $binding/lib ]]; then
   # The binding's own install script would download an old TensorFlow.
   npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund @tensorflow/tfjs-node-gpu@4.22.0
-  # It must register itself with our copy of TensorFlow.js.
-  rm -r "$modules"/@tensorflow/tfjs{,-core}
-  ln -s "$PWD"/node_modules/@tensorflow/tfjs{,-core} "$modules/@tensorflow"
   ln -sfn "$conda" "$binding/deps"
   node_folder=$(node -p 'path.resolve(process.execPath, "../..")')
   (cd "$binding" && npm_config_nodedir=$node_folder npm exec --prefix "$folder" -- node-pre-gyp rebuild)

@@ -18,8 +18,9 @@ export default class Doctor extends StrawberryCommand {
 const NAME_WIDTH = 12
 
 function stateOf({name, works, gpu, fault, remedy}: Diagnosis['devices'][number]): string {
-  if (!works) return `missing: ${fault}\n${' '.repeat(NAME_WIDTH)}${remedy}`
-  return gpu || name === 'cpu' ? 'works' : 'works, but with no GPU behind it, so auto never takes it'
+  const advice = remedy ? `\n${' '.repeat(NAME_WIDTH)}${remedy}` : ''
+  if (!works) return `missing: ${fault}${advice}`
+  return gpu || name === 'cpu' ? 'works' : `works, but with no GPU behind it, so auto never takes it${advice}`
 }
 
 function summary({hardware: {cpu, threads, vnni, platform, node, onnxruntime}, devices, ffmpeg}: Diagnosis): string {

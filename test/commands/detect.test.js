@@ -105,21 +105,15 @@ test('one photo loads no package that it has no use for', () => {
   const env = {...process.env, NODE_V8_COVERAGE: scratchFolder()}
   execFileSync(process.execPath, [PROGRAM, 'detect', field(['a.png']), '--model', model], {env})
   const [coverage] = readdirSync(env.NODE_V8_COVERAGE)
-  const loaded = new Set(
-    readFileSync(join(env.NODE_V8_COVERAGE, coverage), 'utf8').match(/(?<=node_modules\/)[@\w-]+/g),
-  )
-  const watched = [
-    'sharp',
-    '@tensorflow',
-    'yaml',
-    'fast-glob',
-    'piscina',
-    'heic-decode',
-    'cli-progress',
-    '@observablehq',
-  ]
+  const {result} = JSON.parse(readFileSync(join(env.NODE_V8_COVERAGE, coverage)))
+  // The bundle names each module's function after its path.
+  const run = result.flatMap(({url, functions}) => [
+    url,
+    ...functions.flatMap(({functionName, ranges}) => (ranges[0].count > 0 ? functionName : [])),
+  ])
+  const watched = ['sharp', 'tfjs', 'yaml', 'fast-glob', 'piscina', 'heic-decode', 'cli-progress', '@observablehq']
   assert.equal(
-    watched.filter((name) => loaded.has(name)),
+    watched.filter((name) => run.some((path) => path.includes(`/${name}`))),
     ['sharp'],
   )
 })
@@ -132,7 +126,7 @@ test('each mistake gets one message and its exit code', () => {
     [['z.png', '--model', model], 1, /z\.png: no such file/],
     [['.', '--model', 'broken.onnx'], 1, /broken\.onnx is not an ONNX model/],
     [['.', '--model', classifier], 1, /^strawberry detect: \S+ is not a YOLO detector.*\n$/],
-    [['.', '--model', model, '--out', 'a.png'], 1, /a\.png already exists/],
+    [['.', '--model', model, '--out', 'a.png'], 1, /a\.png is a photo/],
     [['.', '--model', model, '--shard', '5/4'], 2, /such as 1\/4/],
     [['.', '--model', model, '--confidnce', '0.5'], 2, /--confidnce/],
   ]

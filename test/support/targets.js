@@ -1,4 +1,4 @@
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {mapValues} from './tensors.js'
 
 const BOXES = 3

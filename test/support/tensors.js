@@ -1,13 +1,17 @@
 // Runs one TensorFlow.js function twice: compiled for ONNX Runtime, and on the pure-JS backend, which is the reference.
-import * as tf from '@tensorflow/tfjs'
+
 import {seededRandom} from '#core/base/random.js'
 import {sizeOf} from '#core/nn/compile/graph.js'
 import {graphRuntime} from '#core/runtime/device/graph-runtime.js'
 import {compile, cpuTarget} from '#core/runtime/onnx/compile.js'
 import {runOnce} from '#core/runtime/onnx/program.js'
+import * as tf from '#tfjs'
 import {assertClose} from './assert.js'
 
-// Otherwise the pure-JS backend prints an advertisement for the native one.
+// The pure-JS backend brings a second copy of the core, which joins the engine of ours and says so. It also advertises.
+tf.env().set('PROD', true)
+await import('@tensorflow/tfjs-backend-cpu')
+tf.env().set('PROD', false)
 tf.env().set('IS_NODE', false)
 await tf.setBackend('cpu')
 

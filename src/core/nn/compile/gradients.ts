@@ -1,6 +1,6 @@
 // Gradients that TensorFlow.js lacks (dilated convolutions) or gets wrong (average pooling at a padded border, and
 // bilinear resizing with half-pixel centres). They are written in its own operations, so they hold on every backend.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {isDilated} from './convolution/geometry.js'
 import {axesUpTo} from './traced.js'
 

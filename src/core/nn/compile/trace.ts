@@ -1,5 +1,6 @@
 // A TensorFlow.js backend whose kernels compute nothing: each appends ONNX nodes and works out its result's shape.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
+import {messageOf} from '../../base/errors.js'
 import './gradients.js'
 import {type Elements, Graph, type Shape, type Value} from './graph.js'
 import {convolutionKernels} from './kernels/convolution.js'
@@ -78,13 +79,13 @@ for (const [kernelName, kernel] of Object.entries(KERNELS)) {
   tf.registerKernel({kernelName, backendName: BACKEND, kernelFunc})
 }
 
-for (const {kernelName} of tf.getKernelsForBackend('cpu')) {
-  const kernelFunc = () => {
-    throw new Error(
-      `the operation ${kernelName} cannot be traced\n  Use those in docs/operations.md, or give it a kernel in src/core/nn/compile/kernels.`,
-    )
-  }
-  if (!(kernelName in KERNELS)) tf.registerKernel({kernelName, backendName: BACKEND, kernelFunc})
+/** TensorFlow.js speaks of a kernel that is not registered, and not of what to do about it. */
+function explained(error: unknown): unknown {
+  const [, name] = /^Kernel '(\w+)' not registered/.exec(messageOf(error)) ?? []
+  if (!name) return error
+  return new Error(
+    `the operation ${name} cannot be traced\n  Use those in docs/operations.md, or give it a kernel in src/core/nn/compile/kernels.`,
+  )
 }
 
 function mapValues<From, To>(record: Record<string, From>, map: (value: From, key: string) => To): Record<string, To> {
@@ -97,7 +98,7 @@ export function trace(computation: Computation, target: Target = {}): TracedGrap
   const toTensor = (value: Value) =>
     tf.engine().makeTensorFromTensorInfo(tensorInfo(plain(cast(graph, value, 'float32'))))
 
-  const previous = tf.getBackend() ?? 'cpu'
+  const previous = tf.getBackend() ?? BACKEND
   backend.context = {graph, ...target}
   // Backends that are ready at once are switched at once, so no other work can come between.
   void tf.setBackend(BACKEND)
@@ -106,6 +107,8 @@ export function trace(computation: Computation, target: Target = {}): TracedGrap
     const results = computation.compute(mapValues(inputs, toTensor))
     const outputs = mapValues(results, (tensor) => stored(graph, tensor.dataId as Traced))
     return {graph, inputs: Object.values(inputs), outputs}
+  } catch (error) {
+    throw explained(error)
   } finally {
     tf.engine().endScope()
     backend.context = {graph: new Graph()}

@@ -1,5 +1,5 @@
 // YOLOv5's loss: box and class terms on the matched predictions, and objectness on all of them.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {anchorMultiple, centreOffset} from '../model/heads/anchor-head.js'
 import type {AnchorHead} from '../model/heads/head.js'
 import {type Matches, matchAnchors} from './anchor-matching.js'

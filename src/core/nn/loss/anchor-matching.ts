@@ -1,5 +1,5 @@
 // YOLOv5's matching: a box is learnt in its own cell and the two nearest, by each anchor within a side ratio of 4.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {Anchors} from '../model/spec.js'
 import type {Targets} from './loss-inputs.js'
 import {type Sides, sizeOfSides, splitSides} from './overlap.js'

@@ -1,5 +1,5 @@
 // The loss of an anchor-free head, with YOLOv8's gains.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {allCells} from '../model/heads/cells.js'
 import {binDistances, type CellPredictions, readCells} from '../model/heads/distance-head.js'
 import type {DistanceHead, Maps} from '../model/heads/head.js'

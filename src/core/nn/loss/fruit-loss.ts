@@ -1,5 +1,5 @@
 // The loss of the fruit outputs. A cell learns them from the box that owns it, as far as that box's label has them.
-import type * as tf from '@tensorflow/tfjs'
+import type * as tf from '#tfjs'
 import type {FruitOutputs} from '../../base/documents/model.js'
 import {listFruitOutputs} from '../model/fruit-outputs.js'
 import {allCells} from '../model/heads/cells.js'

@@ -1,5 +1,5 @@
 // What every loss is given.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 
 /** The labels of a micro-batch, padded to a fixed number of boxes. */
 export interface Targets {

@@ -1,5 +1,5 @@
 // How well boxes overlap. Each side of a box is a tensor of its own, and all broadcast against each other.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {LossOptions} from './loss-inputs.js'
 
 export type Sides = [left: tf.Tensor, top: tf.Tensor, right: tf.Tensor, bottom: tf.Tensor]

@@ -1,5 +1,5 @@
 // Task-aligned assignment (Feng et al., 2021): each box is learnt by the cells that already predict it best.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {Targets} from './loss-inputs.js'
 import {intersectionOverUnion, type Sides, sizeOfSides, splitSides} from './overlap.js'
 

@@ -1,5 +1,5 @@
 // Batch normalisation over the channels of an NHWC tensor.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {Scope} from './scope.js'
 
 const EPSILON = 1e-3

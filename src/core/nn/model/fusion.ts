@@ -1,5 +1,5 @@
 // The algebra of reparameterisation: a convolution, a norm after it, and a sum of such branches are all one convolution.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {normAsAffine} from './batch-norm.js'
 import type {Scope} from './scope.js'
 

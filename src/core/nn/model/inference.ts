@@ -1,6 +1,6 @@
 // The fused network as a graph from an NCHW image to decoded predictions: what is exported, validated and measured.
 import {isDeepStrictEqual} from 'node:util'
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import type {Size} from '../../base/geometry/box.js'
 import {sum} from '../../base/statistics.js'
 import {sizeOf} from '../compile/graph.js'

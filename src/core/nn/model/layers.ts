@@ -1,5 +1,5 @@
 // The plain layers that blocks are made of. Activations are NHWC and kernels HWIO.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import '../compile/gradients.js'
 import type {Scope} from './scope.js'
 

@@ -1,5 +1,5 @@
 // A whole network, from its spec.
-import {fill, type Tensor4D} from '@tensorflow/tfjs'
+import {fill, type Tensor4D} from '#tfjs'
 import {UsageError} from '../../base/errors.js'
 import {trace} from '../compile/trace.js'
 import {ARCHITECTURES} from './architectures/registry.js'

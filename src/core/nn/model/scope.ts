@@ -1,5 +1,5 @@
 // How a network's functions get their weights: by name, from whoever runs them.
-import type {Tensor} from '@tensorflow/tfjs'
+import type {Tensor} from '#tfjs'
 import type {Shape} from '../compile/graph.js'
 
 /** The optimiser treats each role in its own way. Statistics are measured, not learnt. */

@@ -1,5 +1,5 @@
 // All of a network's weights lie in one vector, sorted by role, so that an optimiser treats each role in one operation.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {seededRandom} from '../../base/random.js'
 import {type Shape, sizeOf} from '../compile/graph.js'
 import {type Mode, ROLES, type Role, type WeightSpec, type WeightStore} from './scope.js'

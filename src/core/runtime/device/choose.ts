@@ -2,7 +2,7 @@
 import {InputError, messageOf} from '../../base/errors.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {type Device, type DeviceOptions, HOW_TO_GET} from '../../base/system/devices.js'
-import {faultOf} from './probe.js'
+import {type Probe, probe} from './probe.js'
 
 export interface Work<Opened> {
   /** The devices that `auto` tries against the CPU. */
@@ -12,7 +12,7 @@ export interface Work<Opened> {
   attempt(opened: Opened): Promise<unknown>
 }
 
-type Options = DeviceOptions & {reporter?: Reporter; fault?: typeof faultOf}
+type Options = DeviceOptions & {reporter?: Reporter; tryOut?: (device: Device) => Promise<Probe>}
 
 /** A GPU must win clearly, so that noise does not decide between equals. */
 const HANDICAP = 1.2
@@ -34,20 +34,25 @@ async function bestTime(attempt: () => Promise<unknown>): Promise<number> {
 
 export async function assertWorks(device: DeviceOptions['device']): Promise<void> {
   if (!device || device === 'auto' || device === 'cpu') return
-  const fault = await faultOf(device)
+  const {fault} = await probe(device)
   if (fault) throw new InputError(`the device ${device} does not work here: ${fault}\n  ${HOW_TO_GET[device]}`)
 }
 
 export async function openOnDevice<Opened extends {release(): Promise<void>}>(
   {rivals, open, attempt}: Work<Opened>,
-  {device, reporter = silent, fault = faultOf}: Options,
+  {device, reporter = silent, tryOut = probe}: Options,
 ): Promise<Opened> {
   if (device && device !== 'auto') {
     await assertWorks(device)
+    if (device !== 'cpu' && (await probe(device)).isOnCpu)
+      reporter.warn(`${device} has found no GPU, and runs on the CPU\n  ${HOW_TO_GET[device]}`)
     return open(device)
   }
   const working: Device[] = []
-  for (const rival of rivals) if (!(await fault(rival))) working.push(rival)
+  for (const rival of rivals) {
+    const {fault, isOnCpu} = await tryOut(rival)
+    if (!fault && !isOnCpu) working.push(rival)
+  }
   const onCpu = await open('cpu')
   if (working.length === 0) {
     if (device || rivals.length > 0) reporter.note('Running on cpu.')

@@ -3,7 +3,7 @@ import type {Diagnosis} from '../../base/documents/doctor.js'
 import {DEVICES, type Device, HOW_TO_GET} from '../../base/system/devices.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {describeHardware} from './hardware.js'
-import {devicesWithHardware, faultOf} from './probe.js'
+import {devicesWithHardware, probe} from './probe.js'
 
 function ffmpegVersion(): Promise<string | null> {
   return new Promise((resolve) => {
@@ -12,9 +12,9 @@ function ffmpegVersion(): Promise<string | null> {
 }
 
 async function examineDevice(name: Device): Promise<Diagnosis['devices'][number]> {
-  const fault = await faultOf(name)
-  const gpu = devicesWithHardware().includes(name)
-  return {name, works: !fault, gpu, ...(fault && {fault, remedy: HOW_TO_GET[name]})}
+  const {fault, isOnCpu} = await probe(name)
+  const gpu = devicesWithHardware().includes(name) && !isOnCpu
+  return {name, works: !fault, gpu, ...(fault && {fault}), ...((fault || isOnCpu) && {remedy: HOW_TO_GET[name]})}
 }
 
 /** Tries every device on this machine. */

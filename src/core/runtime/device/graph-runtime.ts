@@ -1,6 +1,7 @@
 // Traced graphs on one of ONNX Runtime's GPU providers.
-import {type InferenceSession, Tensor} from 'onnxruntime-node'
+
 import type {Provider} from '../../base/system/devices.js'
+import {type InferenceSession, Tensor} from '../onnx/binding.js'
 import {compile} from '../onnx/compile.js'
 import {resultName} from '../onnx/program.js'
 import {createSession} from '../onnx/session.js'

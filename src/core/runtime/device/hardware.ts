@@ -1,7 +1,7 @@
 import {readFile} from 'node:fs/promises'
 import {cpus} from 'node:os'
-import {env} from 'onnxruntime-node'
 import type {Hardware} from '../../base/documents/benchmark.js'
+import {env} from '../onnx/binding.js'
 
 /** Only Linux lists a CPU's instructions. */
 async function hasVnni(): Promise<boolean | undefined> {

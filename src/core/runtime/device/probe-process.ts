@@ -1,12 +1,19 @@
 // Passes a number through the device that is named. If that fails, it says why and exits with 1.
-import {Tensor} from 'onnxruntime-node'
+
 import {messageOf} from '../../base/errors.js'
 import type {Device} from '../../base/system/devices.js'
+import {Tensor} from '../onnx/binding.js'
 import {createSession} from '../onnx/session.js'
 import {copyingModel} from './copy.js'
+import {NO_GPU} from './probe.js'
 
 async function passThrough(device: Device, vector: Float32Array): Promise<number> {
-  if (device === 'tensorflow') return (await import('./tensorflow.js')).useTensorflow(1).mul(vector, 1).dataSync()[0]
+  if (device === 'tensorflow') {
+    const {hasFoundGpu, useTensorflow} = await import('./tensorflow.js')
+    const [value] = useTensorflow(1).mul(vector, 1).dataSync()
+    if (!hasFoundGpu()) process.stdout.write(NO_GPU)
+    return value
+  }
   const session = await createSession(copyingModel(), 1, {
     executionProviders: [device],
     graphOptimizationLevel: 'disabled',

@@ -15,18 +15,29 @@ export function devicesWithHardware(): Device[] {
   return hasNode('dri') && readdirSync('/dev/dri').some((name) => name.startsWith('render')) ? ['webgpu'] : []
 }
 
-const faults = new Map<Device, Promise<string | undefined>>()
+/** What the probe prints for a device that works, but on the CPU. */
+export const NO_GPU = 'no GPU'
 
-/** Why the device does not work, if it does not. It is tried in another process, as a broken driver can end one. */
-export function faultOf(device: Device): Promise<string | undefined> {
+export interface Probe {
+  /** Why the device does not work, if it does not. */
+  fault?: string
+  /** It works, but has itself found no GPU. */
+  isOnCpu?: boolean
+}
+
+const probes = new Map<Device, Promise<Probe>>()
+
+/** The device is tried in another process, as a broken driver can end one. */
+export function probe(device: Device): Promise<Probe> {
   const program = fileURLToPath(new URL('./probe-process.js', import.meta.url))
-  const fault =
-    faults.get(device) ??
+  const result =
+    probes.get(device) ??
     new Promise((resolve) => {
       execFile(process.execPath, [program, device], {timeout: 1000 * PROBE_SECONDS}, (error, stdout) => {
-        resolve(error ? stdout.trim() || `its driver stopped with ${error.signal ?? error.code}` : undefined)
+        if (error) resolve({fault: stdout.trim() || `its driver stopped with ${error.signal ?? error.code}`})
+        else resolve({isOnCpu: stdout.includes(NO_GPU)})
       })
     })
-  faults.set(device, fault)
-  return fault
+  probes.set(device, result)
+  return result
 }

@@ -1,6 +1,6 @@
 // TensorFlow.js functions run directly, on its binding to TensorFlow.
 import {createRequire} from 'node:module'
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {TENSORFLOW_PACKAGE} from '../../base/system/devices.js'
 import {byResidence, type Runtime} from './runtime.js'
 
@@ -9,8 +9,16 @@ export function useTensorflow(threads: number): typeof tf {
   process.env.TF_NUM_INTRAOP_THREADS ??= String(threads)
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2'
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true'
+  // The binding brings its own copy of the core, which joins the engine of ours. Only in production mode does it not say so.
+  tf.env().set('PROD', true)
   createRequire(import.meta.url)(TENSORFLOW_PACKAGE)
+  tf.env().set('PROD', false)
   return tf
+}
+
+/** Without CUDA 11.2 the binding still loads, and runs on the CPU. */
+export function hasFoundGpu(): boolean {
+  return (tf.backend() as {isUsingGpuDevice?: boolean}).isUsingGpuDevice === true
 }
 
 /** On whichever backend is in use. */

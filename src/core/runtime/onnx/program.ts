@@ -1,6 +1,7 @@
 // Runs compiled graphs natively. Workers load this, so it must not import TensorFlow.js.
-import {Tensor} from 'onnxruntime-node'
+
 import type {Elements, Value} from '../../nn/compile/graph.js'
+import {Tensor} from './binding.js'
 import {createSession} from './session.js'
 
 /** A traced graph in a form that can be sent to a worker. */

@@ -1,4 +1,4 @@
-import {InferenceSession} from 'onnxruntime-node'
+import {InferenceSession} from './binding.js'
 
 // Unless told not to, ONNX Runtime reports on each model and session to Microsoft.
 process.env.ORT_DISABLE_TELEMETRY ??= '1'

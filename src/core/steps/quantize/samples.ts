@@ -1,10 +1,11 @@
 // Which photos calibrate a model and which judge it. Test photos do neither.
-import {Tensor} from 'onnxruntime-node'
+
 import {type ImageEntry, type Manifest, onlySplit, photoPath} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {seededRandom} from '../../base/random.js'
 import type {Reporter} from '../../base/reporter.js'
 import {toPlanes} from '../../media/image/letterbox.js'
+import {Tensor} from '../../runtime/onnx/binding.js'
 import type {Detector} from '../../vision/detector/detector.js'
 
 /** Up to `count` inputs of the network, the same ones each time. */

@@ -1,8 +1,8 @@
 // Ranks layers by the harm that quantising each one alone does to the detections.
 import type {ModelProto, NodeProto, TensorProto} from 'onnx-buf'
-import {Tensor} from 'onnxruntime-node'
 import {sum} from '../../base/statistics.js'
 import {nodeProto, tensorProto, valueInfoProto} from '../../nn/compile/proto.js'
+import {Tensor} from '../../runtime/onnx/binding.js'
 import {readCandidates} from '../../vision/detector/candidates.js'
 import type {Output} from '../../vision/detector/network.js'
 import {LOWEST_SCORE} from '../../vision/metrics/photo.js'

@@ -1,5 +1,5 @@
 // The first half of a training step: from one micro-batch to the gradient of its loss.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {Computation} from '../../nn/compile/trace.js'
 import {lossTerms} from '../../nn/loss/loss.js'
 import type {Targets} from '../../nn/loss/loss-inputs.js'

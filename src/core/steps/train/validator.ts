@@ -1,5 +1,5 @@
 // Scores weights on val.
-import {Tensor} from 'onnxruntime-node'
+
 import {type Manifest, onlySplit} from '../../base/documents/manifest.js'
 import type {ModelFacts} from '../../base/documents/model.js'
 import type {Thresholds} from '../../base/documents/thresholds.js'
@@ -10,6 +10,7 @@ import {encodeModel} from '../../nn/compile/proto.js'
 import {toModel} from '../../nn/compile/serialise.js'
 import {boxesOnly, freeShapes, traceInference} from '../../nn/model/inference.js'
 import type {NetworkSpec} from '../../nn/model/spec.js'
+import {Tensor} from '../../runtime/onnx/binding.js'
 import {compileGraph} from '../../runtime/onnx/compile.js'
 import {start} from '../../runtime/onnx/program.js'
 import {createSession} from '../../runtime/onnx/session.js'

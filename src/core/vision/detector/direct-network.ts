@@ -1,5 +1,5 @@
 // A checkpoint's network as TensorFlow.js functions, with no ONNX graph between.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {forward, headOf, layoutOf} from '../../nn/model/network.js'
 import type {Checkpoint} from '../../weights/checkpoint/checkpoint.js'
 import type {Network} from './network.js'

@@ -1,7 +1,8 @@
 // For each kernel, functions that use it: [the shapes of the inputs, the function, options].
 // `range` is that of the inputs, and `gradient: false` marks a result that nothing is learnt through.
-import * as tf from '@tensorflow/tfjs'
+
 import {padSides} from '#core/nn/model/layers.js'
+import * as tf from '#tfjs'
 import {randomTensor} from '../../../support/tensors.js'
 
 const IMAGE = [2, 5, 7, 3]

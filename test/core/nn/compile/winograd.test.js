@@ -1,8 +1,8 @@
-import * as tf from '@tensorflow/tfjs'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {sizeOf} from '#core/nn/compile/graph.js'
 import {trace} from '#core/nn/compile/trace.js'
+import * as tf from '#tfjs'
 import {assertCompilesRight, mapValues, randomValues} from '../../../support/tensors.js'
 
 function convolution(images, padding) {

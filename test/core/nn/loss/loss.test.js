@@ -1,11 +1,12 @@
 // Whole losses: their values by hand, and their gradients by finite differences.
-import * as tf from '@tensorflow/tfjs'
+
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {sizeOf} from '#core/nn/compile/graph.js'
 import {lossTerms} from '#core/nn/loss/loss.js'
 import {detach} from '#core/nn/model/layers.js'
 import {unpack} from '#core/nn/model/weight-layout.js'
+import * as tf from '#tfjs'
 import {assertClose} from '../../../support/assert.js'
 import {elementsOf, targetsOf} from '../../../support/targets.js'
 import {assertCompilesRight, dot, mapValues, randomValues, slopeAlong} from '../../../support/tensors.js'

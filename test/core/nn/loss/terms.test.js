@@ -1,5 +1,5 @@
 // The parts of the losses, against numbers worked by hand.
-import * as tf from '@tensorflow/tfjs'
+
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {matchAnchors} from '#core/nn/loss/anchor-matching.js'
@@ -7,6 +7,7 @@ import {crossEntropy} from '#core/nn/loss/cross-entropy.js'
 import {knownFor} from '#core/nn/loss/loss-inputs.js'
 import {overlap} from '#core/nn/loss/overlap.js'
 import {assignCells, ofOwners} from '#core/nn/loss/task-aligned.js'
+import * as tf from '#tfjs'
 import {assertClose} from '../../../support/assert.js'
 import {targetsOf} from '../../../support/targets.js'
 

@@ -1,9 +1,10 @@
 // The gradients that are derived by hand, against those that TensorFlow.js derives from the textbook formulas.
-import * as tf from '@tensorflow/tfjs'
+
 import {test} from 'uvu'
 import {batchNorm} from '#core/nn/model/batch-norm.js'
 import {detach, relu, silu} from '#core/nn/model/layers.js'
 import {Scope} from '#core/nn/model/scope.js'
+import * as tf from '#tfjs'
 import {assertClose} from '../../../support/assert.js'
 import {elementsOf} from '../../../support/targets.js'
 import {assertCompilesRight, assertNear, mapValues, randomTensor} from '../../../support/tensors.js'

@@ -1,5 +1,5 @@
 // What every registered block, attention and architecture must pass. The pure-JS backend is the reference.
-import * as tf from '@tensorflow/tfjs'
+
 import {Tensor} from 'onnxruntime-node'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
@@ -21,6 +21,7 @@ import {compile, cpuTarget} from '#core/runtime/onnx/compile.js'
 import {runOnce} from '#core/runtime/onnx/program.js'
 import {createSession} from '#core/runtime/onnx/session.js'
 import {toOnnx} from '#core/weights/export/onnx.js'
+import * as tf from '#tfjs'
 import {assertNear, randomTensor, randomValues, reference} from '../../../support/tensors.js'
 
 const tiny = (arch, parts) => withParts(networkSpec(arch, ['ripe', 'unripe'], 1 / 64), parts)

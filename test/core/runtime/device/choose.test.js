@@ -21,7 +21,7 @@ async function choose(costs, {device, broken = []} = {}) {
   const chosen = await openOnDevice(work, {
     device,
     reporter,
-    fault: async (name) => broken.includes(name) && 'broken',
+    tryOut: async (name) => ({fault: broken.includes(name) && 'broken'}),
   }).finally(() => delete performance.now)
   assert.equal([...open], [chosen.name])
   return {name: chosen.name, attempts: chosen.attempts, said}

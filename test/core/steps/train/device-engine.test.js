@@ -1,5 +1,5 @@
 // The engine of the GPUs, on what every machine has: their graphs on the CPU provider, and the pure-JS backend.
-import * as tf from '@tensorflow/tfjs'
+
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {layoutOf, networkSpec} from '#core/nn/model/network.js'
@@ -11,6 +11,7 @@ import {recipeFor} from '#core/steps/train/recipe.js'
 import {directNetwork} from '#core/vision/detector/direct-network.js'
 import {networkFrom} from '#core/vision/detector/network.js'
 import {toOnnx} from '#core/weights/export/onnx.js'
+import * as tf from '#tfjs'
 import {elementsOf, targetsOf} from '../../../support/targets.js'
 import {assertNear, randomValues} from '../../../support/tensors.js'
 

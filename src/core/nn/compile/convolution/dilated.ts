@@ -1,5 +1,5 @@
 // A dilated convolution, as ONNX's own operator on every target. Its gradients are in gradients.ts.
-import {backend_util, type Conv2DAttrs} from '@tensorflow/tfjs'
+import {backend_util, type Conv2DAttrs} from '#tfjs'
 import type {Value} from '../graph.js'
 import {type Context, fromNchw, NCHW, shapeOf, stored, type Traced} from '../traced.js'
 import type {Shape4} from './geometry.js'

@@ -1,5 +1,5 @@
 // The sizes of a convolution, along each of its two axes.
-import {backend_util, type Conv2DAttrs} from '@tensorflow/tfjs'
+import {backend_util, type Conv2DAttrs} from '#tfjs'
 import type {Graph, Shape, Value} from '../graph.js'
 
 /** Output `o` reads inputs `o·stride − before + tap`, for each tap below `taps`. Inputs outside `input` are zero. */

@@ -1,5 +1,5 @@
 // The convolution and its two gradients. Padding that the network does apart is folded into them.
-import type {Conv2DAttrs, Conv2DBackpropFilterAttrs, Conv2DBackpropInputAttrs} from '@tensorflow/tfjs'
+import type {Conv2DAttrs, Conv2DBackpropFilterAttrs, Conv2DBackpropInputAttrs} from '#tfjs'
 import {dilatedConvolution} from '../convolution/dilated.js'
 import {convolve} from '../convolution/forward.js'
 import {type Geometry, geometryOf, isDilated, withinWindow} from '../convolution/geometry.js'

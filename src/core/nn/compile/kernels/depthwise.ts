@@ -1,5 +1,5 @@
 // The convolution that filters each channel alone, and its two gradients, at stride 1 and with `same` padding.
-import type {DepthwiseConv2dNativeAttrs, DepthwiseConv2dNativeBackpropFilterAttrs} from '@tensorflow/tfjs'
+import type {DepthwiseConv2dNativeAttrs, DepthwiseConv2dNativeBackpropFilterAttrs} from '#tfjs'
 import {correlate, inBlocks, wholeBlocks} from '../convolution/blocked.js'
 import {dilatedConvolution} from '../convolution/dilated.js'
 import {convAttributes, type Geometry, geometryOf, isDilated} from '../convolution/geometry.js'

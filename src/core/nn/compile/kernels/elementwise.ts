@@ -1,5 +1,5 @@
 // Kernels that work on each element alone, with broadcasting.
-import {backend_util, type CastAttrs, type ClipByValueAttrs, type StepAttrs} from '@tensorflow/tfjs'
+import {backend_util, type CastAttrs, type ClipByValueAttrs, type StepAttrs} from '#tfjs'
 import {type Graph, sizeOf, type Value} from '../graph.js'
 import {ELEMENT_TYPES, type ElementType} from '../proto.js'
 import {axesUpTo, type Context, type Kernel, shapeOf, stored, type Traced} from '../traced.js'

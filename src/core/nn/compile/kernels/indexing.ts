@@ -1,5 +1,5 @@
 // Kernels that pick or place elements by index.
-import type {GatherV2Attrs, TopKAttrs, UnsortedSegmentSumAttrs} from '@tensorflow/tfjs'
+import type {GatherV2Attrs, TopKAttrs, UnsortedSegmentSumAttrs} from '#tfjs'
 import type {Graph, Shape, Value} from '../graph.js'
 import {type Kernel, plain, stored, storedAxis} from '../traced.js'
 import {cast} from './elementwise.js'

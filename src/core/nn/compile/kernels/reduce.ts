@@ -6,7 +6,7 @@ import {
   type MaxAttrs,
   type SoftmaxAttrs,
   type SumAttrs,
-} from '@tensorflow/tfjs'
+} from '#tfjs'
 import type {Graph, Value} from '../graph.js'
 import {axesUpTo, type Context, isChannelsLast, type Kernel, plain, stored, storedAxis, type Traced} from '../traced.js'
 

@@ -1,10 +1,5 @@
 // Pooling and resizing, each beside its gradient unless gradients.ts has it.
-import {
-  backend_util,
-  type MaxPoolAttrs,
-  type ResizeBilinearAttrs,
-  type ResizeNearestNeighborAttrs,
-} from '@tensorflow/tfjs'
+import {backend_util, type MaxPoolAttrs, type ResizeBilinearAttrs, type ResizeNearestNeighborAttrs} from '#tfjs'
 import {geometryOf, type Shape4} from '../convolution/geometry.js'
 import {poolGradient} from '../convolution/pool-gradient.js'
 import {runningShape, runningSides} from '../free-size.js'

@@ -12,7 +12,7 @@ import {
   type Tensor,
   type TransposeAttrs,
   util,
-} from '@tensorflow/tfjs'
+} from '#tfjs'
 import {latestMap, runningSides} from '../free-size.js'
 import {type Graph, type Shape, sizeOf, type Value} from '../graph.js'
 import type {ElementType} from '../proto.js'

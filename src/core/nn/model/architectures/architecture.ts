@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import type {Head} from '../heads/head.js'
 import type {Scope} from '../scope.js'
 import type {Anchors, NetworkSpec, Parts} from '../spec.js'

@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {convBlock} from '../blocks/conv-block.js'
 import type {Stage} from '../blocks/stage.js'
 import type {Scope} from '../scope.js'

@@ -1,5 +1,5 @@
 // Our own detector: plain 3×3 convolutions and ReLU, which INT8 speeds up most, under a light anchor-free head.
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {convBlock} from '../blocks/conv-block.js'
 import {sppf} from '../blocks/pyramid-pooling.js'
 import {qaRepNext} from '../blocks/qarepvgg.js'

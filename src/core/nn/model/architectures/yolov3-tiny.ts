@@ -1,4 +1,4 @@
-import {maxPool, type Tensor4D} from '@tensorflow/tfjs'
+import {maxPool, type Tensor4D} from '#tfjs'
 import {convBlock} from '../blocks/conv-block.js'
 import {anchorHead} from '../heads/anchor-head.js'
 import {join, upsample} from '../layers.js'

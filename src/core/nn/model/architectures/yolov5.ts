@@ -1,5 +1,5 @@
 // YOLOv5 v6, and the networks that both papers make from it by exchanging its parts.
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {asff} from '../blocks/asff.js'
 import {convBlock} from '../blocks/conv-block.js'
 import {sppf} from '../blocks/pyramid-pooling.js'

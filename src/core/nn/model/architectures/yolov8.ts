@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {convBlock} from '../blocks/conv-block.js'
 import {c2f} from '../blocks/csp.js'
 import {sppf} from '../blocks/pyramid-pooling.js'

@@ -1,5 +1,5 @@
 // Adaptively spatial feature fusion (Liu et al., 2019): each level becomes a mix of all three, weighed at each pixel.
-import {addN, maxPool, split, type Tensor4D} from '@tensorflow/tfjs'
+import {addN, maxPool, split, type Tensor4D} from '#tfjs'
 import {biasedConv, channelsOf, detach, join, upsample} from '../layers.js'
 import type {Scope} from '../scope.js'
 import {convBlock} from './conv-block.js'

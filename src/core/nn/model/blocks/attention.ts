@@ -1,5 +1,5 @@
 // The attentions of the RTF paper. Each multiplies a map by gates that it computes from that map.
-import {concat, split, type Tensor4D} from '@tensorflow/tfjs'
+import {concat, split, type Tensor4D} from '#tfjs'
 import {batchNorm} from '../batch-norm.js'
 import {biasedConv, channelsOf, conv, deviations, hardSwish, join, maxAndMean, PLANE, relu} from '../layers.js'
 import type {Scope} from '../scope.js'

@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {batchNorm} from '../batch-norm.js'
 import {foldNorm} from '../fusion.js'
 import {type ConvOptions, conv, convolve, kernelOf, silu} from '../layers.js'

@@ -1,5 +1,5 @@
 // The cross-stage partial stages of YOLOv5 and YOLOv8.
-import {split, type Tensor4D} from '@tensorflow/tfjs'
+import {split, type Tensor4D} from '#tfjs'
 import {channelsOf, join} from '../layers.js'
 import {convBlock} from './conv-block.js'
 import {type Block, chain, repeat, type Stage} from './stage.js'

@@ -1,4 +1,4 @@
-import {split, type Tensor4D} from '@tensorflow/tfjs'
+import {split, type Tensor4D} from '#tfjs'
 import {channelsOf, conv, join, relu} from '../layers.js'
 import {convBlock} from './conv-block.js'
 import {c3With} from './csp.js'

@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {channelsOf, depthwise, join, relu} from '../layers.js'
 import type {Scope} from '../scope.js'
 import {type Activation, convBlock, convNorm} from './conv-block.js'

@@ -1,4 +1,4 @@
-import {maxPool, type Tensor4D} from '@tensorflow/tfjs'
+import {maxPool, type Tensor4D} from '#tfjs'
 import {channelsOf, join, relu} from '../layers.js'
 import {convBlock} from './conv-block.js'
 import {c3With} from './csp.js'

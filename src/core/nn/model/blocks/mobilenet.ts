@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import {channelsOf, depthwise, hardSigmoid, hardSwish, PLANE} from '../layers.js'
 import {excite} from './attention.js'
 import {convBlock, convNorm} from './conv-block.js'

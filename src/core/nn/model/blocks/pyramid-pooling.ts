@@ -1,5 +1,5 @@
 // Spatial pyramid pooling, which gives the deepest features a view of most of the image.
-import {maxPool, type Tensor4D} from '@tensorflow/tfjs'
+import {maxPool, type Tensor4D} from '#tfjs'
 import {channelsOf, join} from '../layers.js'
 import type {Scope} from '../scope.js'
 import {type Activation, convBlock} from './conv-block.js'

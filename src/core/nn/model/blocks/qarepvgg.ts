@@ -1,4 +1,4 @@
-import {addN, type Tensor4D} from '@tensorflow/tfjs'
+import {addN, type Tensor4D} from '#tfjs'
 import {batchNorm} from '../batch-norm.js'
 import {addBranches, foldNorm, identityBranch} from '../fusion.js'
 import {channelsOf, conv, convolve, kernelOf, relu} from '../layers.js'

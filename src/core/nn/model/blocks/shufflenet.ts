@@ -1,4 +1,4 @@
-import {customGrad, split, type Tensor4D} from '@tensorflow/tfjs'
+import {customGrad, split, type Tensor4D} from '#tfjs'
 import {channelsOf, depthwise, join, relu} from '../layers.js'
 import {convBlock, convNorm} from './conv-block.js'
 import {c3With} from './csp.js'

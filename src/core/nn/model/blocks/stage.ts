@@ -1,4 +1,4 @@
-import type {Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor4D} from '#tfjs'
 import type {Scope} from '../scope.js'
 
 /** A function of one map that keeps its shape, such as attention or a bottleneck. */

@@ -1,4 +1,4 @@
-import {matMul, softmax, split, type Tensor4D} from '@tensorflow/tfjs'
+import {matMul, softmax, split, type Tensor4D} from '#tfjs'
 import {biasedConv, channelsOf, gelu, layerNorm} from '../layers.js'
 import type {Scope} from '../scope.js'
 

@@ -1,5 +1,5 @@
 // YOLOv5's head: three anchors in each cell, each with a box, an objectness and classes.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {outputConv} from '../layers.js'
 import type {Anchors} from '../spec.js'
 import {cellsOf, flattened, joinCells, joinChannels} from './cells.js'

@@ -1,5 +1,5 @@
 // The cells of a map as one axis. Nothing here reads a map's height or width, so they stay free in an export.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {channelsOf, detach, join} from '../layers.js'
 
 /** `[batch, channels, cells]` */

@@ -1,5 +1,5 @@
 // The anchor-free head: each cell gives its distance to the four sides of a box, and a score for each class.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import {detach, outputConv} from '../layers.js'
 import type {Scope} from '../scope.js'
 import {allCells, cellsOf, joinCells, joinChannels} from './cells.js'

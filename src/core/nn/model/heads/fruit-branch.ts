@@ -1,6 +1,6 @@
 // A branch beside a head, which gives each cell's outline, points, visible share and ripeness.
 // Nothing else reads it, so it can be cut from the graph when only boxes are wanted.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {FruitOutputs} from '../../../base/documents/model.js'
 import {type FruitOutput, fruitChannels, listFruitOutputs} from '../fruit-outputs.js'
 import {outputConv} from '../layers.js'

@@ -1,4 +1,4 @@
-import type {Tensor3D, Tensor4D} from '@tensorflow/tfjs'
+import type {Tensor3D, Tensor4D} from '#tfjs'
 import type {FruitOutputs} from '../../../base/documents/model.js'
 import type {Scope} from '../scope.js'
 import type {Anchors} from '../spec.js'

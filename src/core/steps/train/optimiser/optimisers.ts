@@ -1,5 +1,5 @@
 // Each optimiser turns the gradient of one role's weights into a direction, which the update scales by the rate.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {WeightSpec} from '../../../nn/model/scope.js'
 import {pack, unpack} from '../../../nn/model/weight-layout.js'
 import type {Recipe} from '../recipe.js'

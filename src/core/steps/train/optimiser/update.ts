@@ -1,5 +1,5 @@
 // The second half of a training step: from the micro-batches' summed gradients to new weights.
-import * as tf from '@tensorflow/tfjs'
+import * as tf from '#tfjs'
 import type {Computation} from '../../../nn/compile/trace.js'
 import type {WeightLayout, WeightPart} from '../../../nn/model/weight-layout.js'
 import type {Recipe} from '../recipe.js'

@@ -1,4 +1,3 @@
-import * as tf from '@tensorflow/tfjs'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {WeightLayout} from '#core/nn/model/weight-layout.js'
@@ -6,6 +5,7 @@ import {compile} from '#core/runtime/onnx/compile.js'
 import {runOnce} from '#core/runtime/onnx/program.js'
 import {orthogonalised} from '#core/steps/train/optimiser/optimisers.js'
 import {partUpdate, updateComputation} from '#core/steps/train/optimiser/update.js'
+import * as tf from '#tfjs'
 import {assertClose} from '../../../../support/assert.js'
 import {mapValues, randomTensor, randomValues} from '../../../../support/tensors.js'
 
