@@ -10,6 +10,7 @@ Usage: $0 SOURCE [options] [-- more flags for train]
   --epochs N      epochs of every row, over the photos and their copies
   --seeds N       trainings of every row [default: 3]. A verdict needs 2
   --tables LIST   some of: $ALL_TABLES
+  --unseen SOURCE also score every row on these labelled photos, such as another farm's
   --keep-split    keep the source's train, val and test, in place of the paper's $RATIOS
 USAGE
 }
@@ -23,10 +24,10 @@ program=$(cd -P "$(dirname "${BASH_SOURCE[0]}")" && pwd)/../bin/run.js
 strawberry() { node "$program" "$@" </dev/null; }
 
 study=$(basename "$0" .sh)
-out=$study source= small= epochs= seeds= tables= ratios=$RATIOS
+out=$study source= small= epochs= seeds= tables= unseen= ratios=$RATIOS
 while (($#)); do
   case $1 in
-    --out | --epochs | --seeds | --tables)
+    --out | --epochs | --seeds | --tables | --unseen)
       [[ $2 ]] || refuse "$1 needs a value"
       printf -v "${1#--}" %s "$2"
       shift
@@ -41,6 +42,7 @@ while (($#)); do
   shift
 done
 [[ $source ]] || refuse "name the labelled photos"$'\n'"$(usage)"
+[[ -z $unseen || -e $unseen ]] || refuse "$unseen does not exist" 1
 
 if [[ $small ]]; then
   defaults="width=0.25 size=320 epochs=${epochs:-1}"
@@ -108,7 +110,7 @@ publish() {
   shift
   strawberry compare "$@" --csv --out "$out/$name.csv" --force >/dev/null
   printf '\n## %s\n\n' "$name"
-  strawberry compare "$@" --markdown --out "$out/$name.md" --force
+  strawberry compare "$@" --markdown --out "$out/$name.md" --report "$out/$name" --force
 }
 
 # table NAME ROW... tests every row against the first. Its rows are timed together, so that their rates compare.
@@ -125,4 +127,11 @@ table() {
   done
   strawberry benchmark "${models[@]}" --out "$out/$name-speed.json" >/dev/null
   publish "$name" "${evaluations[@]}" "$out/$name-speed.json"
+  [[ $unseen ]] || return 0
+  # These are scored anew each time, as the photos may be others.
+  local run runs=("${evaluations[@]%/test.json}")
+  for run in "${runs[@]}"; do
+    strawberry evaluate "$run/model.onnx" --data "$unseen" --nms-per-class --out "$run/unseen.json" >/dev/null
+  done
+  publish "$name-unseen" "${runs[@]/%//unseen.json}"
 }

@@ -12,10 +12,11 @@ import {tablesOf} from '../core/steps/compare/tables.js'
 export default class Compare extends StrawberryCommand {
   static override summary = 'Put evaluations and benchmarks in one table, and tell real differences from noise'
   static override description = `Seeds of one architecture share a row. Each row is tested against the first.
-A verdict on an architecture needs two seeds or more on each side.`
+A verdict on an architecture needs two seeds or more on each side, or the folds of a cross-validation.`
   static override examples = [
     '<%= config.bin %> compare yolov5s.json rtf-yolo.json benchmark.json',
     '<%= config.bin %> compare results/*.json --markdown > table.md',
+    '<%= config.bin %> compare results/*.json --report figures',
     'for run in runs/*; do <%= config.bin %> evaluate $run --split test; done | <%= config.bin %> compare --csv',
   ]
   static override strict = false
@@ -23,6 +24,9 @@ A verdict on an architecture needs two seeds or more on each side.`
   static override flags = {
     markdown: Flags.boolean({description: 'print Markdown tables', exclusive: ['csv', 'json']}),
     csv: Flags.boolean({description: 'print one CSV table', exclusive: ['json']}),
+    report: Flags.string({
+      description: 'write a page of curves, confusion matrices and photos into this folder, each also as SVG',
+    }),
     ...documentFlags,
     out: Flags.string({description: 'also save the comparison to this file, as Markdown or CSV if so printed'}),
   }
@@ -33,7 +37,7 @@ A verdict on an architecture needs two seeds or more on each side.`
     const inputs = await documentInputs(argv)
 
     const {compare} = await import('../core/steps/compare/compare.js')
-    const comparison = await compare(inputs, {reporter: this.reporter})
+    const comparison = await compare(inputs, {report: flags.report, force: flags.force, reporter: this.reporter})
 
     if (flags.markdown || flags.csv) {
       const {toCsv, toMarkdown} = await import('../core/steps/compare/formats.js')
@@ -47,6 +51,6 @@ A verdict on an architecture needs two seeds or more on each side.`
 
 function summarise(comparison: Comparison): string {
   return tablesOf(comparison)
-    .map(({caption, rows}) => `${caption}\n${table(rows)}`)
+    .map(({caption, rows, names}) => `${caption}\n${table(rows, names)}`)
     .join('\n\n')
 }

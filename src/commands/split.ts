@@ -16,6 +16,7 @@ export default class Split extends StrawberryCommand {
     '<%= config.bin %> split photos | <%= config.bin %> train',
     '<%= config.bin %> split photos --ratios 80,10,10 --out split.json',
     "<%= config.bin %> split photos --group-by 'row\\d+'",
+    '<%= config.bin %> split photos --folds 5 --fold 1 --out fold1.json',
     '<%= config.bin %> split photos --keep runs/1/manifest.json',
   ]
 
@@ -27,6 +28,14 @@ export default class Split extends StrawberryCommand {
       description: 'keep together each `folder`, or the names that share a regular expression',
     }),
     keep: Flags.string({description: 'an earlier split, whose assignments are kept [default: the one at --out]'}),
+    folds: Flags.integer({
+      description: 'cross-validate: deal the photos into this many folds',
+      min: 2,
+      max: 100,
+      dependsOn: ['fold'],
+      exclusive: ['keep'],
+    }),
+    fold: Flags.integer({description: 'the fold to hold out for test, from 1', min: 1, dependsOn: ['folds']}),
     seed: Flags.integer({description: 'seed of the random choices [default: 0]'}),
     threads,
     ...documentFlags,
@@ -46,6 +55,8 @@ export default class Split extends StrawberryCommand {
       ...shared,
       ratios: flags.ratios,
       seed: flags.seed,
+      folds: flags.folds,
+      fold: flags.fold,
       groupBy: flags['group-by'],
       keep: flags.keep ? await loadSource(flags.keep, shared) : undefined,
       replaces: flags.out ? await readEarlierSplit(flags.out, source, flags.force) : undefined,

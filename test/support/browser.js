@@ -24,7 +24,7 @@ export async function withChromium(use) {
 }
 
 /** Runs `use` on the page, and checks that it logs nothing, requests nothing, and fits a phone and a laptop. */
-export function inChromium(path, use) {
+export function inChromium(path, use, {mayScroll = false} = {}) {
   return withChromium(async (browser) => {
     const page = await browser.newPage({offline: true})
     const url = pathToFileURL(path).href
@@ -40,7 +40,7 @@ export function inChromium(path, use) {
       await page.setViewportSize({width, height: 800})
       assert.ok((await page.evaluate('document.documentElement.scrollWidth')) <= width, `wider than ${width} px`)
       const clipped = (boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent)
-      assert.equal(await page.locator('.scroll').evaluateAll(clipped), [])
+      if (!mayScroll) assert.equal(await page.locator('.scroll').evaluateAll(clipped), [])
     }
     await use(page)
     assert.equal(faults, [])

@@ -5,7 +5,10 @@ import {SPLITS} from './manifest.js'
 import {modelFactsSchema} from './model.js'
 
 const spread = z
-  .object({mean: z.number(), deviation: z.number().nullable().describe('The standard deviation over seeds')})
+  .object({
+    mean: z.number(),
+    deviation: z.number().nullable().describe('The standard deviation over seeds, or over folds'),
+  })
   .nullable()
 
 const testSchema = z.object({
@@ -29,8 +32,19 @@ const rowSchema = z.object({
   models: z.array(z.string()).describe('The paths of its models, or of its predictions'),
   seeds: z.array(z.int()),
   scores: z.object({precision: spread, recall: spread, map50: spread, map75: spread, map: spread}).optional(),
-  classes: z.array(z.object({name: z.string(), ap50: spread, ap: spread})),
+  classes: z.array(
+    z.object({
+      name: z.string(),
+      ap50: spread,
+      ap: spread,
+      precision: spread.optional(),
+      recall: spread.optional(),
+      boxes: z.int().optional().describe('Labelled'),
+      predicted: z.number().optional().describe('Boxes that reach the threshold'),
+    }),
+  ),
   parameters: z.int().optional().describe('Fused, where that is known'),
+  layers: modelFactsSchema.shape.layers,
   bytes: z.number().optional().describe("The size of the model's file"),
   networkFps: z.number().optional(),
   fps: z.number().optional(),
@@ -43,6 +57,10 @@ const comparisonSchema = z.object({
   labels: z
     .object({
       split: z.enum(SPLITS).nullable(),
+      folds: z
+        .int()
+        .optional()
+        .describe('In a cross-validation, how many are compared. Photos and boxes are their sums'),
       photos: z.int(),
       boxes: z.int(),
       classes: z.array(z.string()).optional().describe('Those that the models share, if some have more'),

@@ -1,7 +1,7 @@
 // How well a model's boxes agree with the labels. Every score is a fraction of 1.
 import {z} from 'zod'
 import {defineDocument} from './document.js'
-import {predictedSchema, SPLITS} from './manifest.js'
+import {foldSchema, predictedSchema, SPLITS} from './manifest.js'
 import {mapFactPaths, modelFactsSchema} from './model.js'
 
 const fraction = z.number().min(0).max(1)
@@ -16,6 +16,7 @@ const classSchema = z.object({
   ap,
   precision: fraction,
   recall: fraction,
+  curve: z.array(fraction).optional().describe('The precision at IoU 0.5, at recalls of 0, 0.01, and so on up to 1'),
   counting: z.object({
     predicted: z.int().describe('Boxes at or above the threshold'),
     bias: z.number().nullable().describe('The error of the total, as a share of `boxes`; above 0 is an overcount'),
@@ -58,6 +59,18 @@ const pointSchema = z.object({
   p90: z.number().describe('Nine points in ten are nearer than this, in the same units'),
 })
 
+const corners = z.array(z.tuple([z.number(), z.number(), z.number(), z.number()]))
+
+const exampleSchema = z.object({
+  path: z.string(),
+  width: z.int(),
+  height: z.int(),
+  hits: corners,
+  falseAlarms: corners,
+  mistaken: corners.describe('Predictions on a labelled fruit of another class'),
+  misses: corners,
+})
+
 const evaluationSchema = z.object({
   format: z.literal('strawberry.evaluation'),
   version: z.literal(1),
@@ -69,6 +82,7 @@ const evaluationSchema = z.object({
   labels: z.object({
     path: z.string().optional().describe('Absent if they were piped in'),
     split: z.enum(SPLITS).nullable().describe('Null for photos that belong to no split'),
+    fold: foldSchema.optional(),
     photos: z.int().describe('That were scored'),
     boxes: z.int(),
     fingerprint: z.string().describe("A hash of the scored photos' names and boxes"),
@@ -102,6 +116,10 @@ const evaluationSchema = z.object({
   missing: z.array(z.object({path: z.string(), error: z.string()})).describe('Photos that could not be scored'),
   seenInTraining: z.array(z.string()).optional().describe('Scored photos that the model or its ancestors learnt from'),
   bootstrap: bootstrapSchema.optional(),
+  examples: z
+    .array(exampleSchema)
+    .optional()
+    .describe('What became of each box in a few photos, which the labels alone choose'),
 })
 
 export type Evaluation = z.infer<typeof evaluationSchema>
@@ -109,10 +127,11 @@ export type Evaluation = z.infer<typeof evaluationSchema>
 export const evaluationDocument = defineDocument({
   format: 'strawberry.evaluation',
   schema: evaluationSchema,
-  mapPaths: ({model, predictions, labels, ...rest}, map) => ({
+  mapPaths: ({model, predictions, labels, examples, ...rest}, map) => ({
     ...rest,
     model: model && {...mapFactPaths(model, map), path: map(model.path)},
     predictions: predictions && map(predictions),
     labels: {...labels, path: labels.path && map(labels.path)},
+    examples: examples?.map((example) => ({...example, path: map(example.path)})),
   }),
 })

@@ -80,6 +80,11 @@ const splittingSchema = z.object({
   groupBy: z.string().optional(),
 })
 
+export const foldSchema = z.object({
+  index: z.int().positive().describe('The fold that is held out for test, from 1 to count'),
+  count: z.int().min(2),
+})
+
 const manifestSchema = z.object({
   format: z.literal('strawberry.manifest'),
   version: z.literal(1),
@@ -87,6 +92,7 @@ const manifestSchema = z.object({
   classes: z.array(z.string()),
   predicted: predictedSchema.optional().describe('How the predictions were made'),
   shard: shardSchema.optional().describe('Present if this is one share of a larger input'),
+  fold: foldSchema.optional().describe('Present if the splits are one round of a cross-validation'),
   splitting: splittingSchema.optional().describe('The settings that `split` ran with'),
   digest: z
     .string()

@@ -11,9 +11,9 @@ function markdownText(text: string): string {
 
 export function toMarkdown(comparison: Comparison): string {
   const line = (cells: string[]) => `| ${cells.join(' | ')} |`
-  const tables = tablesOf(comparison).map(({caption, rows}) => {
+  const tables = tablesOf(comparison).map(({caption, rows, names = 1}) => {
     const [heading, ...body] = rows.map((cells) => cells.map(markdownText))
-    const rule = heading.map((_, column) => (column === 0 ? '---' : '---:'))
+    const rule = heading.map((_, column) => (column < names ? '---' : '---:'))
     return `${markdownText(caption)}:\n\n${[heading, rule, ...body].map(line).join('\n')}\n`
   })
   return tables.join('\n')
@@ -40,9 +40,20 @@ function csvCells(row: ComparisonRow, classes: string[]): Cell[] {
     ['seeds', row.seeds.length || undefined],
     ...SCORE_KEYS.flatMap((key) => spread(SCORES[key], row.scores?.[key])),
     ...classes.flatMap((name) => {
-      const {ap50, ap} = row.classes.find((each) => each.name === name) ?? {}
-      return [...spread(`AP50 ${name}`, ap50), ...spread(`AP50:95 ${name}`, ap)]
+      const {ap50, ap, precision, recall, boxes, predicted} = row.classes.find((each) => each.name === name) ?? {}
+      const counts: Cell[] = [
+        [`labelled ${name}`, boxes],
+        [`predicted ${name}`, predicted],
+      ]
+      return [
+        ...spread(`AP50 ${name}`, ap50),
+        ...spread(`AP50:95 ${name}`, ap),
+        ...spread(`P ${name}`, precision),
+        ...spread(`R ${name}`, recall),
+        ...counts,
+      ]
     }),
+    ['layers', row.layers],
     ['parameters', row.parameters],
     ['GFLOPs', row.gflops],
     ['bytes', row.bytes && Math.round(row.bytes)],

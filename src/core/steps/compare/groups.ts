@@ -5,6 +5,7 @@ import type {ModelFacts} from '../../base/documents/model.js'
 import {commonFolder, portableRelative} from '../../base/files/paths.js'
 import {grouped} from '../../base/grouped.js'
 import type {Reporter} from '../../base/reporter.js'
+import {byFold, crossValidations} from './folds.js'
 import type {NamedEvaluation} from './inputs.js'
 
 /** What one row of the table is made from. */
@@ -22,13 +23,18 @@ function factsOf({model, settings}: NamedEvaluation): Partial<ModelFacts> {
 }
 
 function groupEvaluations(evaluations: NamedEvaluation[], reporter: Reporter): NamedEvaluation[][] {
+  const isFolded = byFold(evaluations).length > 1
   const keyOf = (evaluation: NamedEvaluation) => {
     const {arch, width, variant, training, size, precision, seed} = factsOf(evaluation)
     const {confidence, ...settings} = evaluation.settings ?? {}
+    // Folds differ by a few photos.
+    if (isFolded)
+      return JSON.stringify([arch, width, variant, training?.replace(/ photos=\d+/, ''), size, precision, settings])
     // Without a seed, nothing says that two models were trained alike.
     return seed === undefined ? evaluation : JSON.stringify([arch, width, variant, training, size, precision, settings])
   }
   return [...grouped(evaluations, keyOf).values()].flatMap((group) => {
+    if (isFolded) return crossValidations(group)
     const twins = [...grouped(group, ({model}) => model?.seed).values()].find((same) => same.length > 1)
     if (!twins) return [group]
     reporter.warn(

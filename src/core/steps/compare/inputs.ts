@@ -9,6 +9,7 @@ import type {Reporter} from '../../base/reporter.js'
 import {counted} from '../../base/wording.js'
 import {describeLabels} from '../../vision/metrics/wording.js'
 import {expandArguments} from '../detect/arguments.js'
+import {byFold, checkFolds} from './folds.js'
 
 /** `source` is what messages call it. */
 export type NamedEvaluation = Evaluation & {source: string}
@@ -26,7 +27,9 @@ function checkSameLabels([first, ...others]: NamedEvaluation[]): void {
       'these evaluations are of different test sets: their photos or their boxes differ',
       describe(first),
       describe(other),
-      'Evaluate every model with the same --data and --split.',
+      first.labels.fold && other.labels.fold && first.labels.split === 'test'
+        ? 'Make the folds of every model from the same photos, with the same --folds, --seed and --group-by.'
+        : `Evaluate every model with the same --data and --split${first.labels.fold ? ', and folds with --split test' : ''}.`,
     ].join('\n  '),
   )
 }
@@ -44,7 +47,8 @@ export async function readInputs(inputs: PathOrJson[], reporter: Reporter) {
   }
   if (evaluations.length + benchmarks.length === 0)
     throw new InputError('there is no evaluation or benchmark to compare')
-  checkSameLabels(evaluations)
+  checkFolds(evaluations)
+  for (const fold of byFold(evaluations)) checkSameLabels(fold)
   for (const {source, seenInTraining: seen} of evaluations) {
     if (seen)
       reporter.warn(`${source} is flattered, as its model was trained on ${counted(seen.length, 'photo')} of these.`)

@@ -62,3 +62,12 @@ export function testDifference(a: Sample[], b: Sample[], units: number) {
   // A few seeds can agree by chance, and that must not make the wider claim the surer one.
   return {models, architectures: overSeeds.p > models.p ? overSeeds : models}
 }
+
+/**
+ * Nadeau and Bengio's (2003) corrected t-test, on the difference in each fold. The folds' models share most of their
+ * training photos, so their differences err together, and the variance gains a term for test photos per training photo.
+ */
+export function testOverFolds(differences: number[], count: number): Test {
+  const scale = 1 / differences.length + 1 / (count - 1)
+  return test(mean(differences), [{variance: scale * variance(differences), degreesOfFreedom: differences.length - 1}])
+}

@@ -4,6 +4,8 @@ import {describeLabels, METRIC_NAMES} from '../../vision/metrics/wording.js'
 
 export interface Table {
   caption: string
+  /** How many columns name a row, if not one. */
+  names?: number
   rows: string[][]
 }
 
@@ -40,10 +42,10 @@ function verdict({real, p}: Test): string {
   return `${real ? 'real' : 'within noise'} (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`})`
 }
 
-function differenceTable([baseline, ...rows]: ComparisonRow[]): Table[] {
+function differenceTable([baseline, ...rows]: ComparisonRow[], folds?: number): Table[] {
   const cells = ({difference, models, architectures, reason}: Difference) => [
     `${difference > 0 ? '+' : ''}${percent(difference)}`,
-    models ? verdict(models) : `no verdict: ${reason}`,
+    ...(folds ? [] : [models ? verdict(models) : `no verdict: ${reason}`]),
     architectures ? verdict(architectures) : `no verdict${models ? ' from one seed' : ''}`,
   ]
   const body = rows.flatMap(({name, againstBaseline}) =>
@@ -52,8 +54,22 @@ function differenceTable([baseline, ...rows]: ComparisonRow[]): Table[] {
       return difference ? [[name, METRIC_NAMES[metric], ...cells(difference)]] : []
     }),
   )
-  const heading = ['model', 'metric', 'difference', 'for these weights', 'for the architecture']
-  return body.length > 0 ? [{caption: `Against ${baseline.name}, by a paired bootstrap`, rows: [heading, ...body]}] : []
+  const heading = ['model', 'metric', 'difference', ...(folds ? [] : ['for these weights']), 'for the architecture']
+  const test = folds ? `a corrected t-test over ${folds} folds` : 'a paired bootstrap'
+  return body.length > 0 ? [{caption: `Against ${baseline.name}, by ${test}`, rows: [heading, ...body]}] : []
+}
+
+function classTable(rows: ComparisonRow[]): Table[] {
+  const body = rows.flatMap((row) =>
+    row.classes.map(({name, boxes, predicted, precision, recall, ap50, ap}) => [
+      row.name,
+      name,
+      ...[boxes, predicted].map((count) => scaled(count, 1, 0) ?? '-'),
+      ...[precision, recall, ap50, ap].map((spread) => spreadText(spread) ?? '-'),
+    ]),
+  )
+  const heading = ['model', 'class', 'labelled', 'predicted', 'P', 'R', 'AP50', 'AP50:95']
+  return body.length > 0 ? [{caption: 'By class', names: 2, rows: [heading, ...body]}] : []
 }
 
 export function tablesOf(comparison: Comparison): Table[] {
@@ -66,18 +82,26 @@ export function tablesOf(comparison: Comparison): Table[] {
       (name): Column => [`AP50 ${name}`, ({classes}) => spreadText(classes.find((each) => each.name === name)?.ap50)],
     ),
   ]
+  const timedAt = [...new Set(rows.flatMap(({size, networkFps}) => (networkFps ? size : [])))]
+  const at = timedAt.length === 1 ? ` at ${timedAt[0]} px` : ''
   const cost: Column[] = [
+    ['layers', ({layers}) => layers?.toString()],
     ['parameters, M', ({parameters}) => scaled(parameters, 1e6, 2)],
-    ['GFLOPs at 640', ({gflops}) => gflops?.toFixed(1)],
+    ['GFLOPs at 640 px', ({gflops}) => gflops?.toFixed(1)],
     ['file, MB', ({bytes}) => scaled(bytes, 1e6, 1)],
-    ['network FPS', ({networkFps}) => networkFps?.toFixed(1)],
-    ['FPS', ({fps}) => fps?.toFixed(1)],
+    ['timed at, px', ({size, networkFps}) => (networkFps && !at ? String(size) : undefined)],
+    [`network FPS${at}`, ({networkFps}) => networkFps?.toFixed(1)],
+    [`FPS${at}`, ({fps}) => fps?.toFixed(1)],
   ]
-  const spread = hasSeeds ? '; mean ± standard deviation over seeds' : ''
+  const spread =
+    labels?.folds || hasSeeds
+      ? `; mean ± standard deviation over ${labels?.folds ? `${labels.folds} folds` : 'seeds'}`
+      : ''
   const shared = labels?.classes ? ` of ${labels.classes.join(', ')}` : ''
   return [
     ...(labels ? tableOf(`Percent, on ${describeLabels(labels)}${shared}${spread}`, rows, accuracy) : []),
+    ...classTable(rows),
     ...tableOf('Size and speed', rows, cost),
-    ...differenceTable(rows),
+    ...differenceTable(rows, labels?.folds),
   ]
 }

@@ -13,6 +13,7 @@ import {kindOfModel} from '../../weights/runs/locate-model.js'
 import {seenInTraining} from '../../weights/runs/trained-on.js'
 import {folded} from '../dataset/naming.js'
 import {checkReportFolder} from '../report/destination.js'
+import {examplesOf} from './examples.js'
 import {hashOfLabels} from './fingerprint.js'
 import {scoringOfPredictions} from './from-predictions.js'
 import {measure} from './measure.js'
@@ -106,6 +107,7 @@ export async function evaluate(input: PathOrJson, options: EvaluateOptions = {})
     labels: {
       path: labelsPath,
       split: split ?? null,
+      fold: scoring.labels.fold,
       photos: photos.length,
       boxes,
       fingerprint: hashOfLabels(photos),
@@ -117,6 +119,7 @@ export async function evaluate(input: PathOrJson, options: EvaluateOptions = {})
     missing,
     seenInTraining: seen.length > 0 ? seen : undefined,
     ...measured,
+    examples: examplesOf(photos, thresholds, scoring.labels.root),
   }
   if (report !== undefined) {
     const {writeReport} = await import('../report/report.js')

@@ -54,6 +54,7 @@ export function measure(photos: ScoredPhoto[], {classes, thresholds, withAp}: Me
       ap: shown(ap),
       precision,
       recall,
+      curve: withAp ? curves[index]?.[0].map((precision) => Number(precision.toFixed(4))) : undefined,
       counting,
     }
   }

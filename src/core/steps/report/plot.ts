@@ -25,10 +25,13 @@ export interface Series {
 const {document} = parseHTML('<html></html>')
 
 /** As wide as a phone, and scaled up to fill a wider card. */
-export function chart(description: string, options: Plot.PlotOptions): Markup {
+export function plotted(options: Plot.PlotOptions): Markup {
   const frame = {width: 360, height: 270, marginTop: 28, marginRight: 14, marginBottom: 40, marginLeft: 42}
-  const svg = Plot.plot({document, className: 'plot', ...frame, ...options})
-  return html`<div role="img" aria-label="${description}">${new Markup(String(svg))}</div>`
+  return new Markup(String(Plot.plot({document, className: 'plot', ...frame, ...options})))
+}
+
+export function chart(description: string, options: Plot.PlotOptions): Markup {
+  return html`<div role="img" aria-label="${description}">${plotted(options)}</div>`
 }
 
 export function legend(entries: {name: string; sample: Markup}[]): Markup {

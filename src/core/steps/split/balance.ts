@@ -38,8 +38,13 @@ const EMPTY_COST = [16, 4, 2]
 
 /** The split of each group. */
 export function balance(groups: readonly Group[], ratios: Ratios, seed: number): Split[] {
+  return dealt(groups, ratios, seed).map((part) => SPLITS[part])
+}
+
+/** Each group's part, of as many parts as there are shares. */
+export function dealt(groups: readonly Group[], ratios: number[], seed: number): number[] {
   const open = [...ratios.keys()].filter((split) => ratios[split] > 0)
-  const amounts = stratify(groups)
+  const amounts = stratify(groups, ratios.length)
   const items = groups.map(({name, split}, index) => {
     const random = seededRandom('split', seed, name.normalize())
     const draw = random.uniform()
@@ -68,16 +73,16 @@ export function balance(groups: readonly Group[], ratios: Ratios, seed: number):
       }
     })
   }
-  return items.map(({split}) => SPLITS[split])
+  return items.map(({split}) => split)
 }
 
 /** How much of each stratum each group holds. */
-function stratify(groups: readonly Group[]): Item['amounts'][] {
+function stratify(groups: readonly Group[], parts: number): Item['amounts'][] {
   const strata = new Map<string, Stratum>()
   const amounts = groups.map(({images}) => {
     const own = new Map<Stratum, number>()
     const count = (key: string) => {
-      const stratum = strata.get(key) ?? {weight: 1, slack: CLASS_SLACK, total: 0, held: [0, 0, 0]}
+      const stratum = strata.get(key) ?? {weight: 1, slack: CLASS_SLACK, total: 0, held: Array(parts).fill(0)}
       strata.set(key, stratum)
       stratum.total++
       own.set(stratum, (own.get(stratum) ?? 0) + 1)
@@ -98,7 +103,7 @@ function stratify(groups: readonly Group[]): Item['amounts'][] {
 }
 
 /** Moves an item, and returns by how much the cost fell. */
-function move(item: Item, split: number, ratios: Ratios): number {
+function move(item: Item, split: number, ratios: number[]): number {
   let gain = 0
   for (const [stratum, amount] of item.amounts) {
     gain += cost(stratum, ratios)
@@ -111,12 +116,12 @@ function move(item: Item, split: number, ratios: Ratios): number {
 }
 
 /** The chi-squared distance of the shares from the ratios, and a price for each split that is left with nothing. */
-function cost({weight, slack, total, held}: Stratum, ratios: Ratios): number {
+function cost({weight, slack, total, held}: Stratum, ratios: number[]): number {
   let sum = 0
   for (let split = 0; split < ratios.length; split++) {
     if (ratios[split] === 0) continue
     const excess = Math.max(0, Math.abs(held[split] / total - ratios[split]) - slack)
-    sum += (excess * excess) / ratios[split] + (held[split] === 0 ? EMPTY_COST[split] : 0)
+    sum += (excess * excess) / ratios[split] + (held[split] === 0 ? (EMPTY_COST[split] ?? EMPTY_COST[2]) : 0)
   }
   return weight * sum
 }

@@ -1,8 +1,8 @@
 // Giving a split to the photos that have none.
-import type {ImageEntry, Manifest} from '../../base/documents/manifest.js'
+import type {ImageEntry, Manifest, Split} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {type Reporter, silent} from '../../base/reporter.js'
-import {balance} from './balance.js'
+import {balance, type Group} from './balance.js'
 import {findGroups, type GroupOptions} from './groups.js'
 import type {Ratios} from './ratios.js'
 
@@ -13,9 +13,17 @@ export interface PlaceOptions extends GroupOptions {
 
 /** Photos that have a split keep it. Augmented copies count for nothing, and follow their originals. */
 export async function placePhotos(manifest: Manifest, options: PlaceOptions): Promise<Manifest> {
+  const groups = await groupsToPlace(manifest, options)
+  return withSplits(manifest, groups, balance(groups, options.ratios, options.seed), options.reporter)
+}
+
+export async function groupsToPlace(manifest: Manifest, options: GroupOptions): Promise<Group[]> {
   if (manifest.images.length === 0) throw new InputError(`${manifest.root} holds no labelled photos to split`)
-  const groups = await findGroups({...manifest, images: manifest.images.filter((image) => !image.original)}, options)
-  const splits = balance(groups, options.ratios, options.seed)
+  return findGroups({...manifest, images: manifest.images.filter((image) => !image.original)}, options)
+}
+
+/** `splits` has one for each group. */
+export function withSplits(manifest: Manifest, groups: Group[], splits: Split[], reporter?: Reporter): Manifest {
   const placed = new Map<ImageEntry, ImageEntry>()
   groups.forEach(({name, images}, index) => {
     for (const image of images) {
@@ -24,7 +32,7 @@ export async function placePhotos(manifest: Manifest, options: PlaceOptions): Pr
     }
   })
   const images = manifest.images.map((image) => placed.get(image) ?? image)
-  return {...manifest, images: withCopiesInTrain(images, options.reporter)}
+  return {...manifest, images: withCopiesInTrain(images, reporter)}
 }
 
 /** Copies go to train, and are left out if their original is held out. */

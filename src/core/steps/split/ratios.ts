@@ -5,6 +5,8 @@ import {UsageError} from '../../base/errors.js'
 export type Ratios = [number, number, number]
 
 export const DEFAULT_RATIOS: Ratios = [0.7, 0.2, 0.1]
+/** Of the photos outside test, where nothing else says. */
+export const VALIDATION_SHARE = 0.2
 
 /** From percentages, fractions or parts: 70,20,10 and 0.7,0.2,0.1 and 7,2,1 are the same. Test may be left out. */
 export function toRatios(parts: readonly number[]): Ratios {

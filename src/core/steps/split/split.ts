@@ -5,14 +5,18 @@ import {orderByName} from '../../base/files/order.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import type {DuplicateOptions} from '../../media/duplicates/find.js'
 import {withEarlierSplits} from './earlier.js'
+import {splitIntoFolds} from './folds.js'
 import type {GroupOptions} from './groups.js'
 import {placePhotos, withCopiesInTrain, withoutSplit} from './place.js'
-import {countBySplit, DEFAULT_RATIOS, describeSplits, type Ratios, toRatios} from './ratios.js'
+import {countBySplit, DEFAULT_RATIOS, describeSplits, type Ratios, toRatios, VALIDATION_SHARE} from './ratios.js'
 
 export interface SplitOptions extends GroupOptions {
   /** Parts for train, val and test. If given, the splits that the manifest has are dropped. */
   ratios?: readonly number[]
   seed?: number
+  /** For cross-validation: the photos are dealt into `folds`, and the one numbered `fold`, from 1, is the test split. */
+  folds?: number
+  fold?: number
   /** Photos take the split that they have here. */
   keep?: Manifest
   /** The result that this one replaces. It serves as `keep`, and its settings hold, unless others are given. */
@@ -23,10 +27,10 @@ type Settings = NonNullable<Manifest['splitting']>
 
 /** A share that misses its ratio by more than this gets a warning. */
 const TOLERANCE = 0.05
-const VALIDATION_SHARE = 0.2
 
 export async function splitManifest(source: Manifest, options: SplitOptions = {}): Promise<Manifest> {
   const {reporter = silent} = options
+  if (options.folds !== undefined || options.fold !== undefined) return splitIntoFolds(source, options)
   const given = {ratios: options.ratios && toRatios(options.ratios), seed: options.seed, groupBy: options.groupBy}
   const earlier = options.keep ?? ifSameSettings(options.replaces, given, reporter)
   const settings: Settings = {
@@ -45,7 +49,10 @@ export async function splitManifest(source: Manifest, options: SplitOptions = {}
     const rest = fresh > 0 ? `Placing ${fresh} more.` : earlier ? 'No photo is new.' : 'Pass --ratios to split anew.'
     reporter.note(`Keeping the ${earlier ? 'earlier' : "source's"} splits (${describeSplits(images)}). ${rest}`)
   }
-  const result = await placePhotos({...source, images}, {...options, ...settings, ratios})
+  const result = await placePhotos(
+    {...source, fold: given.ratios ? undefined : source.fold, images},
+    {...options, ...settings, ratios},
+  )
   if (fresh === 0) return {...result, splitting: settings}
   warnOfMisses(result.images, ratios, reporter)
   return {...result, splitting: {...settings, ratios}}
@@ -96,9 +103,11 @@ function presentRatios(images: readonly ImageEntry[]): Ratios | undefined {
 }
 
 function ifSameSettings(earlier: Manifest | undefined, given: Partial<Settings>, reporter: Reporter) {
-  const changed = (['ratios', 'seed', 'groupBy'] as const).some(
-    (key) => given[key] !== undefined && String(given[key]) !== String(earlier?.splitting?.[key]),
-  )
+  const changed =
+    Boolean(earlier?.fold) ||
+    (['ratios', 'seed', 'groupBy'] as const).some(
+      (key) => given[key] !== undefined && String(given[key]) !== String(earlier?.splitting?.[key]),
+    )
   if (earlier && changed) reporter.note('The settings differ from those of the earlier split, so it is not kept.')
   return changed ? undefined : earlier
 }

@@ -87,6 +87,30 @@ test('a model with more classes is compared on those that are shared, as if it h
   assert.equal(mixed.rows, alike.rows)
 })
 
+test("folds are paired by their number, and tested with Nadeau and Bengio's correction", async () => {
+  const folds = [1, 2, 3].map((index) => ({...simulateLabels(index, {photos: 4}), fold: {index, count: 3}}))
+  const crossValidated = (arch, scores) =>
+    Promise.all(
+      folds.map(async (fold, at) => ({
+        ...(await evaluated(fold, arch, {training: `epochs=1 photos=${at}`})),
+        map50: scores[at],
+      })),
+    )
+  const [first, second] = [await crossValidated('a', [0.2, 0.5, 0.8]), await crossValidated('b', [0.3, 0.7, 0.8])]
+  const nameless = [...first, ...second].map(({model, ...evaluation}) => evaluation)
+  for (const evaluations of [[...first, ...second.toReversed()], nameless]) {
+    const {labels, rows} = await compared(...evaluations)
+    assert.equal([labels.folds, labels.photos, rows.length], [3, 12, 2])
+    assertClose(Object.values(rows[0].scores.map50), [0.5, 0.3], 1e-12)
+    assertClose(rows[1].againstBaseline.map50.architectures.standardError, Math.sqrt((1 / 3 + 1 / 2) * 0.01), 1e-12)
+  }
+  await assertRejects(compared(...first, ...second.slice(1)), /b has no evaluation of fold 1/)
+  await assertRejects(
+    compared(...first, await evaluated({...folds[1], fold: folds[0].fold}, 'b')),
+    /same --folds, --seed/,
+  )
+})
+
 test('draws of different groups are not paired', async () => {
   const regrouped = {...labels, images: labels.images.map((image, index) => ({...image, group: `${index % 20}`}))}
   const {models, reason} = (await compared(weak[0], await evaluated(regrouped, 'strong'))).rows[1].againstBaseline.map

@@ -128,4 +128,20 @@ test('for training, a single group gives up its last photos, and a single photo 
   await assertRejects(ensureValidationSplit(withImages(beds.images.slice(0, 1))), /at least 2/)
 })
 
+test('over the folds each photo is in test once, with its group and its near-duplicate', async () => {
+  const images = beds.images.map((image, index) => ({...image, split: 'val', ...(index < 3 && {group: 'row'})}))
+  const source = withImages([...images, copyOf(beds.images[9], 'again.jpg')])
+  const held = []
+  for (const fold of [1, 2, 3]) {
+    const result = await splitManifest(source, {folds: 3, fold})
+    assert.equal(countBySplit(result.images), [11, 3, 7])
+    const splits = result.images.map(({split}) => split)
+    assert.equal([splits[1], splits[2], splits[20]], [splits[0], splits[0], splits[9]])
+    held.push(...result.images.filter(({split}) => split === 'test').map(({path}) => path))
+  }
+  assert.equal(held.sort(), source.images.map(({path}) => path).sort())
+  await assertRejects(splitManifest(source, {folds: 3, fold: 4}), /--fold one from 1/)
+  await assertRejects(splitManifest(source, {folds: 19, fold: 1}), /from 18 groups/)
+})
+
 test.run()

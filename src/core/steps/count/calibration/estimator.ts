@@ -42,7 +42,7 @@ export interface Estimator {
  */
 const SCATTER_AT_ZERO = 0.5
 
-/** Fewer rows say too little about a second parameter. */
+/** Fewer plots say too little about a second parameter. */
 const LEAST_FOR_REGRESSION = 10
 
 /** Unless so many plots are known on several dates, foliage is taken to cause this share of a row's variance. */
@@ -54,6 +54,7 @@ const LEAST_CORRELATION = 0.5
 /** Rows that are all alike show no correlation, yet their ratio may be steady to within this share. */
 const STEADY = 0.15
 
+const plotsIn = (pairs: Pair[]) => new Set(pairs.map(({plot}) => plot)).size
 const sumOfSquares = (values: number[]) => sum(values.map((value) => value ** 2))
 const meanSquare = (values: number[]) => sumOfSquares(values) / values.length
 
@@ -109,8 +110,8 @@ function fit(kind: Estimator['kind'], pairs: Pair[]): Estimator & {hasIntercept:
   const effective = Math.max(2, pairs.length ** 2 / varianceOf(pairs.map(({plot}) => ({plot, deviation: 1}))))
   const sigma = Math.sqrt((meanSquare(standardised) * (1 - 1 / pairs.length)) / (1 - 1 / effective))
   // Where there is a choice of estimator, the intercept and the choice each cost a degree of freedom.
-  const spent = pairs.length < LEAST_FOR_REGRESSION ? 1 : 3
-  const t = criticalValue(Math.max(1, new Set(pairs.map(({plot}) => plot)).size - spent))
+  const spent = plotsIn(pairs) < LEAST_FOR_REGRESSION ? 1 : 3
+  const t = criticalValue(Math.max(1, plotsIn(pairs) - spent))
   const fitTerms = (rows: number, total: number) =>
     pairs.map(({x, plot}) => ({plot, deviation: -weight(x, rows, total) * sigma * scatter(x)}))
 
@@ -141,7 +142,7 @@ function fit(kind: Estimator['kind'], pairs: Pair[]): Estimator & {hasIntercept:
 /** The ratio, unless the figures clearly lie on a line that misses the origin. */
 export function fitEstimator(pairs: Pair[]): Estimator {
   const ratio = fit('ratio', pairs)
-  if (pairs.length < LEAST_FOR_REGRESSION) return ratio
+  if (plotsIn(pairs) < LEAST_FOR_REGRESSION) return ratio
   const regression = fit('regression', pairs)
   return regression.hasIntercept && regression.error < ratio.error ? regression : ratio
 }

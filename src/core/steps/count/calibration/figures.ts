@@ -18,7 +18,7 @@ function withPoint(digits: string): number {
 
 /** What the text means with a decimal point, and with a decimal comma. NaN where it means nothing. */
 function readingsOf(text: string) {
-  const [, number, unit = ''] = NUMBER.exec(text) ?? []
+  const [, number, unit = ''] = NUMBER.exec(text.normalize('NFKC')) ?? []
   const digits = number?.replace(/[\s'’](?=\d{3}(?!\d))|\s+$/g, '') ?? 'none'
   const swapped = digits.replace(/[.,]/g, (mark) => (mark === '.' ? ',' : '.'))
   return {values: [withPoint(digits), withPoint(swapped)], unit: unit.toLowerCase()}
