@@ -52,6 +52,7 @@ const SEED_COLOURS = {
   red: [rgb(220, 180, 70), rgb(205, 150, 65), rgb(230, 205, 120), rgb(130, 40, 25), rgb(175, 95, 45)],
 }
 const ORANGE = rgb(235, 120, 60)
+const FADED_SEPALS = [rgb(125, 105, 50), rgb(200, 190, 110), rgb(205, 160, 125)]
 const ROT = [rgb(105, 60, 40), rgb(150, 145, 135), rgb(70, 20, 25)]
 /** How far up the stalk it is cut, in metres. */
 const CUT = 0.01
@@ -157,7 +158,7 @@ function growCalyx(garden: Garden, pose: Pose, age: number, variety: Variety, di
   const length = random.uniform(0.008, 0.013) + 0.25 * diameter * random.uniform(0.3, 1.6)
   const lean = 0.35 * youth - (1 - 0.6 * youth) * variety.reflex + 0.25 * random.normal()
   const base = Math.min(lean, 0.1 + 0.3 * youth) - 0.15
-  const colour = random.chance(0.05) ? rgb(125, 105, 50) : varied(variety.sepal, 0.15, random)
+  const colour = random.chance(0.12) ? pick(FADED_SEPALS, random) : varied(variety.sepal, 0.15, random)
   const shape = {length, width: length * random.uniform(0.28, 0.52), disorder: random.uniform(0.15, 0.6), colour}
   const seat = {...pose, origin: plus(pose.origin, pose.z, -0.0008)}
   return whorl(garden, seat, {...shape, count: 8 + random.index(4), lean: [base, lean + random.uniform(-0.3, 1.1)]})
