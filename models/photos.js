@@ -10,7 +10,9 @@ import {isHeldOut} from './held-out.js'
 
 const root = resolve(process.argv[2])
 const photosOf = (source, isWanted) =>
-  source.images.filter(isWanted).map(({labelled, ...image}) => ({...image, path: relative(root, photoPath(source, image)), split: 'train'}))
+  source.images
+    .filter(isWanted)
+    .map(({labelled, ...image}) => ({...image, path: relative(root, photoPath(source, image)), split: 'train'}))
 const inTrain = async (name) => photosOf(await loadLabels(join(root, name)), ({split = 'train'}) => split === 'train')
 
 /** The middle of a stalk's box stands for the cut point, if the stalk touches one fruit only and is short enough. */
@@ -19,20 +21,26 @@ function withCutPoints({boxes, ...image}) {
   for (const stalk of boxes.filter((box) => box.class === 'peduncle')) {
     const [touched, other] = fruit.filter(({xyxy}) => intersectionArea(xyxy, stalk.xyxy) > 0)
     const cut = centreOf(stalk.xyxy)
-    if (touched && !other && distanceBetween(cut, centreOf(touched.xyxy)) < Math.sqrt(area(touched.xyxy))) touched.points = {cut}
+    if (touched && !other && distanceBetween(cut, centreOf(touched.xyxy)) < Math.sqrt(area(touched.xyxy)))
+      touched.points = {cut}
   }
   return {...image, boxes: fruit}
 }
 
 const luke = (await inTrain('luke-peduncles/instances_train.json')).map(withCutPoints)
 // The one class of open-field is named unripe, but its boxes are on ripe fruit.
-const field = (await inTrain('open-field')).map((image) => ({...image, boxes: image.boxes.map((box) => ({...box, class: 'ripe'}))}))
+const field = (await inTrain('open-field')).map((image) => ({
+  ...image,
+  boxes: image.boxes.map((box) => ({...box, class: 'ripe'})),
+}))
 const images = [...luke, ...field]
 
 // Some fruit in luke has no box, and none of the green fruit in open-field. Left so, it would be learnt as background.
 const table = readFileSync(new URL('model-labelled.csv', import.meta.url))
 for (const {path, class: name, left, top, right, bottom, ignore} of parse(table, {columns: true, cast: true})) {
-  images.find((image) => image.path === path).boxes.push({class: name, xyxy: [left, top, right, bottom], ...(ignore && {ignore: true})})
+  images
+    .find((image) => image.path === path)
+    .boxes.push({class: name, xyxy: [left, top, right, bottom], ...(ignore && {ignore: true})})
 }
 
 for (const name of ['groceries', 'tomatoes']) {

@@ -17,11 +17,19 @@ export async function fitThresholds(model, data) {
     const guesses = matched(photos, COUNT_IOU)
     // A fruit belongs to the class that the model gives it, if any, as farms differ on where ripe begins.
     const given = new Map(guesses.map((guess) => [guess.hit, guess.class]))
-    const classes = photos.flatMap(({truth}) => truth.map((box) => given.get(box) ?? (RIPE.includes(box.class) ? 'ripe' : 'unripe')))
-    const fit = (name) => balanced(guesses.filter((box) => box.class === name), classes.filter((other) => other === name).length)
+    const classes = photos.flatMap(({truth}) =>
+      truth.map((box) => given.get(box) ?? (RIPE.includes(box.class) ? 'ripe' : 'unripe')),
+    )
+    const fit = (name) =>
+      balanced(
+        guesses.filter((box) => box.class === name),
+        classes.filter((other) => other === name).length,
+      )
     fits.push({ripe: fit('ripe'), unripe: fit('unripe'), all: balanced(guesses, classes.length)})
   }
   await detector.release()
-  const [ripe, unripe, all] = ['ripe', 'unripe', 'all'].map((key) => Number(mean(fits.map((fit) => fit[key])).toFixed(3)))
+  const [ripe, unripe, all] = ['ripe', 'unripe', 'all'].map((key) =>
+    Number(mean(fits.map((fit) => fit[key])).toFixed(3)),
+  )
   return {threshold: all, thresholds: {ripe, unripe}}
 }

@@ -5,7 +5,7 @@ import type {Lens} from './engine/lens.js'
 import {rgb} from './engine/mesh.js'
 import type {Light} from './engine/shade.js'
 import {AHEAD, DOWN, plus, poseAlong, strayed, times, unit, type Vector} from './engine/vector.js'
-import {backdrop, type FinishName} from './garden/backdrop.js'
+import {backdrop, type FinishName, sign} from './garden/backdrop.js'
 import {emptyGarden, type Garden, logUniform, pick, varied} from './garden/garden.js'
 import {addLeaf, bezier, tube} from './garden/greens.js'
 import {addHand, randomLookAlike} from './garden/look-alikes.js'
@@ -122,14 +122,24 @@ function addLitter(stage: Stage, depth: number): void {
   }
 }
 
+/** Labels and logos of about a fruit's size. */
+function addSigns(stage: Stage): void {
+  const {random, meshes} = stage.garden
+  for (let count = 1 + random.index(3); count > 0; count--) {
+    const height = stage.height * random.uniform(0.06, 0.25)
+    const pose = poseAlong(anywhere(stage, 0.9, -0.2 * stage.distance), AHEAD, DOWN)
+    meshes.push(sign(pose, height * random.uniform(1, 3), height, random))
+  }
+}
+
 function addPile(stage: Stage): void {
   const {garden, width, height} = stage
   const {random} = garden
   const crop = {...stage.crop, ripeShare: 0.97, lookAlike: random.chance(0.55) ? randomLookAlike(random) : undefined}
-  const reach = random.uniform(0.4, 1.1)
+  const reach = random.uniform(0.55, 1.15)
   const count = Math.min(
     45,
-    Math.ceil((random.uniform(0.5, 1.3) * reach * reach * width * height) / TYPICAL_FRUIT ** 2),
+    Math.ceil((random.uniform(0.8, 1.7) * reach * reach * width * height) / TYPICAL_FRUIT ** 2),
   )
   for (let index = 0; index < count; index++) {
     const spread = unit(plus(sideways(random), AHEAD, -0.6))
@@ -224,6 +234,7 @@ export function randomScene(random: Random, options: SceneOptions): Scene {
     addLeaves(stage, layout, hasPhoto ? random.uniform(0, 0.35) : random.uniform(0.15, 1.5))
     if (!hasPhoto && random.chance(0.4)) addLitter(stage, Math.min(gap, 0.05))
   }
+  if (random.chance(0.12)) addSigns(stage)
   if (random.chance(0.07)) addHand(garden, anywhere(stage, 0.6, 0.025), sideways(random))
 
   return {

@@ -148,3 +148,18 @@ export function backdrop(pose: Pose, width: number, height: number, name: Finish
     return {at: inWorld(pose, x, y, 0), colour: times(colour, shade), uv: [x + offset, y + offset]}
   })
 }
+
+/** A sheet with strokes on it that pass for writing. */
+export function sign(pose: Pose, width: number, height: number, random: Random): Mesh {
+  const [colour, ink] = random.shuffled([
+    varied(rgb(210, 35, 35), 0.25, random),
+    random.chance(0.6) ? grey(240) : anyColour(random),
+  ])
+  const [stroke, offset] = [height / random.uniform(4, 12), random.uniform(0, 99)]
+  const pattern = (fragment: Fragment) =>
+    fragment.tint(ink, smoothstep(0.25, 0.15, Math.abs(noise(offset + fragment.u / stroke, fragment.v / stroke))))
+  return surface(1, 1, {gloss: 0, shininess: 1, pattern}, (down, across) => {
+    const [x, y] = [width * (across - 0.5), height * (down - 0.5)]
+    return {at: inWorld(pose, x, y, 0), colour, uv: [x, y]}
+  })
+}
