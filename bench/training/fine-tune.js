@@ -11,7 +11,9 @@ import {ours, temporaryFolder} from '../support/programs.js'
 
 const [data, part, start = 'berry', ...given] = process.argv.slice(2)
 if (!['farm', 'apples'].includes(part))
-  throw new Error('Usage: node bench/training/fine-tune.js DATA farm|apples [MODEL] [TRAIN_FLAGS]    DATA holds measure-only/')
+  throw new Error(
+    'Usage: node bench/training/fine-tune.js DATA farm|apples [MODEL] [TRAIN_FLAGS]    DATA holds measure-only/',
+  )
 const flags = given.length > 0 ? given : ['--minutes', 1]
 const trainOn = (source) => ours('train', source, '--from', start, '--out', temporaryFolder(), ...flags)
 

@@ -27,9 +27,14 @@ function traceAt(spec: NetworkSpec, {width, height}: Size, freeSize: boolean): T
   )
 }
 
+/** A run measures, validates and exports one network, from one trace. */
+let latest: {key: string; traced: TracedGraph} | undefined
+
 /** From `weights` and `images` to `output0` and any fruit outputs. Without `fixedSize`, the batch, height and width are free. */
 export function traceInference(spec: NetworkSpec, fixedSize?: Size): TracedGraph {
-  return traceAt(spec, fixedSize ?? STANDARD_SIZE, !fixedSize)
+  const key = JSON.stringify([spec, fixedSize])
+  if (latest?.key !== key) latest = {key, traced: traceAt(spec, fixedSize ?? STANDARD_SIZE, !fixedSize)}
+  return latest.traced
 }
 
 /** A block that computes with a map's height or width leaves other constants in its graph at another size. */

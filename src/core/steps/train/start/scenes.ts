@@ -4,7 +4,7 @@ import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import type {Box} from '../../../base/documents/manifest.js'
 import {clamp} from '../../../base/geometry/box.js'
-import type {Reporter} from '../../../base/reporter.js'
+import {type Reporter, silent} from '../../../base/reporter.js'
 import {DEFAULT_SIZE} from '../../../nn/model/spec.js'
 import {synthesise} from '../../synth/synth.js'
 import {type TrainingPhoto, trainingPhotos} from '../loader/photos.js'
@@ -35,7 +35,7 @@ export async function renderScenes(settings: Settings, threads: number, reporter
   const release = () => rm(out, {recursive: true, force: true})
   try {
     const options = {count: rendered.scenes, out, seed, size: Math.min(size, DEFAULT_SIZE), threads}
-    const scenes = await synthesise({...options, reporter: {...reporter, note() {}}})
+    const scenes = await synthesise({...options, reporter: {...silent, progress: reporter.progress.bind(reporter)}})
     const labelled = Object.values(rendered.classes)
     const renamed = (box: Box): Box =>
       box.class in rendered.classes ? {...box, class: rendered.classes[box.class]} : {...box, ignore: true}
