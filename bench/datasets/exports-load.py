@@ -3,8 +3,6 @@
 Usage: PEER/bin/python bench/datasets/exports-load.py SOURCE
 """
 
-import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -15,12 +13,12 @@ from torchvision.datasets import VOCDetection
 from ultralytics.data.dataset import YOLODataset
 from ultralytics.data.utils import check_det_dataset
 
-PROGRAM = Path(__file__).parents[2] / "bin" / "run.js"
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+from exports import dataset
 
 
-def export(form, folder):
-    command = ["node", PROGRAM, "dataset", sys.argv[1], "--to", form, "--out", folder]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def export(form, folder, drop="outlines,points"):
+    return dataset(sys.argv[1], "--to", form, "--out", folder, "--drop", drop, "--force")
 
 
 def from_yolo(folder, split):
@@ -59,3 +57,19 @@ for form, read in {"yolo": from_yolo, "coco": from_coco, "voc": from_voc}.items(
             for (name, *corners), box in zip(theirs, image["boxes"]):
                 assert name == box["class"] and np.allclose(corners, box["xyxy"], atol=0.02), image["path"]
         print(f"{form}: the same {sum(map(len, found.values()))} boxes on {len(found)} photos")
+
+for task, drop, field in [("segment", "points", "outline"), ("pose", "outlines", "points")]:
+    with tempfile.TemporaryDirectory() as scratch:
+        images = [image for image in export("yolo", scratch, drop)["images"] if image["split"] == "train"]
+        boxes = [box for image in images for box in image["boxes"]]
+        if not any(field in box for box in boxes):
+            continue
+        data = check_det_dataset(f"{scratch}/data.yaml", autodownload=False)
+        labels = YOLODataset(data["train"], data=data, task=task, augment=False).labels
+        if task == "segment":
+            theirs, ours = sum(len(label["segments"]) for label in labels), len(boxes)
+        else:
+            theirs = sum(int((label["keypoints"][..., 2] > 0).sum()) for label in labels)
+            ours = sum(len(box.get("points", [])) for box in boxes)
+        assert theirs == ours, f"{task}: {theirs} of {ours}"
+        print(f"yolo for {task}: all {ours} {'polygons' if task == 'segment' else 'points'} of train")

@@ -35,7 +35,9 @@ const coco = (annotation) => ({
   annotations: [{image_id: 1, category_id: 1, bbox: [40, 40, 20, 20], ...annotation}],
 })
 const KEYPOINTS = {keypoints: [0, 0, 0, ...TIP, 2]}
-const cvat = (shapes) => ({'a.xml': `<annotations><image name="a.jpg">${shapes}</image></annotations>`})
+const cvat = (shapes) => ({
+  'a.xml': `<annotations><meta><job><labels><label><name>ripe</name></label><label><name>tip</name></label></labels></job></meta><image name="a.jpg">${shapes}</image></annotations>`,
+})
 const CVAT_POINT = `<points label="tip" points="${TIP}"/>`
 const labelMe = (...shapes) => ({'a.json': {shapes: [...shapes, {label: 'tip', shape_type: 'point', points: [TIP]}]}})
 const studio = (value) => {
@@ -100,6 +102,20 @@ export const MARKED = {
     imageDataURL: `data:image/png;base64,${WHOLE.toString('base64')}`,
     bitmasklabels: ['ripe'],
   }),
+  'JSON-MIN with an outline in parts': {
+    'min.json': [
+      {
+        image: 'a.jpg',
+        annotation_id: 1,
+        label: [{x: 20, y: 40, width: 10, height: 20, rectanglelabels: ['ripe']}],
+        outline: PARTS.map((ring) => ({points: pairs(ring).map(([x, y]) => [x / 2, y]), polygonlabels: ['ripe']})),
+      },
+    ],
+  },
+  'LabelMe with a box and an outline in no group, and a point': labelMe(
+    {label: 'ripe', shape_type: 'polygon', points: pairs(RING)},
+    {label: 'ripe', shape_type: 'rectangle', points: pairs([40, 40, 60, 60])},
+  ),
   'Supervisely with a mask for an outline, and attributes': {
     'a.jpg.json': {
       size: {width: 200, height: 100},

@@ -2,9 +2,14 @@
 import {UsageError} from '../errors.js'
 import {someOf} from '../wording.js'
 
-/** Equal for names that differ only by case, spacing or the way that an accent is stored. */
+/** Equal for names that differ only by case, spacing, a full stop at the end, or the way that a letter is stored. */
 export function folded(name: string): string {
-  return name.normalize('NFC').trim().replace(/\s+/g, ' ').toLowerCase()
+  return name
+    .normalize('NFKC')
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/(?<=\p{L})\.$/u, '')
+    .toLowerCase()
 }
 
 /** The class as `classes` spell it. `option` is where the name was typed. */

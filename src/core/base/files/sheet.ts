@@ -7,17 +7,26 @@ export interface Sheet {
   hasCommas: boolean
   headers: string[]
   /** Without the empty ones. `where` is the file and line. */
-  rows: {where: string; cells: string[]}[]
+  rows: Row[]
 }
+
+export interface Row {
+  where: string
+  line: number
+  cells: string[]
+}
+
+export const DELIMITERS = [',', ';', '\t', '|']
 
 /** For comparing what was typed. The apostrophe is what `csvOf` puts before a name that starts like a formula. */
 export const folded = (text: string) =>
   text.normalize('NFKC').replace(/^'/, '').replace(/\s+/g, ' ').trim().toLowerCase()
 
-function rowsOf(text: string, delimiter: string, name: string): Sheet['rows'] {
-  const rows: Sheet['rows'] = []
+/** Throws csv-parse's errors. */
+export function rowsOf(text: string, delimiter: string, name: string): Row[] {
+  const rows: Row[] = []
   const on_record = (cells: string[], {lines}: {lines: number}) => {
-    rows.push({where: `${name}:${lines}`, cells: cells.map((cell) => cell.replace(/\p{Cf}/gu, '').trim())})
+    rows.push({where: `${name}:${lines}`, line: lines, cells: cells.map((cell) => cell.replace(/\p{Cf}/gu, '').trim())})
     return null
   }
   const lenient = {relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: ['\r\n', '\n', '\r']}
@@ -29,7 +38,7 @@ function rowsOf(text: string, delimiter: string, name: string): Sheet['rows'] {
 export function parseSheet(text: string, name: string, isHeader: (cells: string[]) => boolean): Sheet | undefined {
   if (text.includes('\0')) throw new InputError(`${name} is not a text file\n  Save the sheet as "CSV UTF-8".`)
   let fault: unknown
-  for (const delimiter of [',', ';', '\t', '|']) {
+  for (const delimiter of DELIMITERS) {
     try {
       const rows = rowsOf(text, delimiter, name)
       const at = rows.findIndex(({cells}) => isHeader(cells.map(folded)))

@@ -17,6 +17,8 @@ export interface Fault {
 interface Origin {
   at?: Position
   group?: string
+  /** It is the outline, or a piece of it, of a box that the file does not name. */
+  isPart?: boolean
 }
 
 /** A box in its file's own units. */

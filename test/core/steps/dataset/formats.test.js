@@ -85,6 +85,7 @@ const SHAPES = {
   "makesense.ai's table": table(
     'label_name,bbox_x,bbox_y,bbox_width,bbox_height,image_name,image_width,image_height\nripe,40,40,20,20,a.jpg,200,100',
   ),
+  'a table with headers in another language': table('Bild;Reife;xmin;ymin;xmax;ymax\na.jpg;ripe;40;40;60,0;60'),
   "RetinaNet's table, which has no headers": table('a.jpg,40,40,60,60,ripe'),
   'a table of centres in fractions': table(',image,class,x_center,y_center,width,height\n0,a.jpg,ripe,.25,.5,.1,.2'),
   'a table for one photo, without a class': [
@@ -312,6 +313,10 @@ const REFUSALS = {
     {'a.jpg': JPEG, 'via.json': via({name: 'circle', cx: 50, cy: 50, r: 10}, {colour: 'red', size: 'big'})},
     /any of colour, size could be the class/,
   ],
+  'a class that a table could have in two columns': [
+    {'a.jpg': JPEG, 'a.csv': 'x,y,w,h,colour,by\n1,1,9,9,red,me'},
+    /any of colour, by/,
+  ],
   'a comma that may mark thousands': [
     {'a.jpg': JPEG, 'x.csv': 'file,class,xmin,ymin,xmax,ymax\na.jpg,ripe,0,0,"1,024",9'},
     /x\.csv:2: xmax is 1,024/,
@@ -374,6 +379,11 @@ const UNDERSTOOD_NOT = [
   ['one misnamed file among many', {...labelled(9), 'b.jpg': JPEG, 'bb.txt': ROW}, /No photo for .*bb\.txt/],
   ['JSON of an unknown tool', {...labelled(9), 'b.jpg': JPEG, 'b.json': {marks: []}}, /Not understood.*b\.json/],
   ['a table of other things', {'b.jpg': JPEG, 'all.csv': 'photo,mask\nb.jpg,1 2'}, /Not understood.*all\.csv/],
+  [
+    'a manifest in their folder',
+    {'b.jpg': JPEG, 'farm.json': {format: 'strawberry.manifest'}},
+    /1 manifest: .*farm\.json/,
+  ],
   ['a zip file', {'b.jpg': JPEG, 'job.zip': 'x'}, /job\.zip.*name it as the source/],
   ['pictures of masks', {'img/b.png': JPEG, 'label/b.png': JPEG}, /Not understood.*label\/b\.png/],
   ['points alone', cvat('<points label="ripe" points="5,5"/>'), /Only points.*a\.jpg/],

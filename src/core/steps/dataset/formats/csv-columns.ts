@@ -1,4 +1,6 @@
 // Which columns of a table hold a box, by the headers that tools and people give them.
+import {InputError} from '../../../base/errors.js'
+import {someOf} from '../../../base/wording.js'
 import {isPhotoName} from '../../../media/image/find.js'
 import {CLASS_KEY} from '../naming.js'
 
@@ -63,6 +65,25 @@ export function columnsOf(headers: string[]): Columns | undefined {
     score: first([/^(score|conf|confidence)$/]),
     size: photoSize?.some((column) => at.includes(column)) ? undefined : photoSize,
   }
+}
+
+/** Where headers in another language leave it open, the photos are known by their extension and the classes as the only words. */
+export function completed(columns: Columns, rows: string[][]): Columns {
+  const {headers, box, split} = columns
+  const photo = columns.photo ?? rows[0]?.findIndex(isPhotoName)
+  const found = {...columns, photo: photo === -1 ? undefined : photo}
+  if (columns.class !== undefined || box.kind === 'via') return found
+  const hasWords = (column: number) => rows.some((cells) => /\p{L}/u.test(cells[column] ?? ''))
+  const choices = [...headers.keys()].filter(
+    (column) => ![...box.at, photo, split].includes(column) && hasWords(column),
+  )
+  if (choices.length < 2) return {...found, class: choices[0]}
+  throw new InputError(
+    `any of ${someOf(
+      choices.map((column) => headers[column]),
+      10,
+    )} could be the class: rename that column to class`,
+  )
 }
 
 /** The two layouts that come without headers: Keras RetinaNet's, which Roboflow writes, and makesense.ai's. */

@@ -1,6 +1,6 @@
 // A table with a row for each box, as Roboflow, VoTT, makesense.ai, VIA and people's own scripts write it.
 import {InputError, messageOf} from '../../../base/errors.js'
-import {DELIMITERS, type Row, rowsOf} from '../../../base/files/rows.js'
+import {DELIMITERS, type Row, rowsOf} from '../../../base/files/sheet.js'
 import {fromCentre} from '../../../base/geometry/box.js'
 import type {Located} from '../../../base/geometry/move.js'
 import {attempt, createEntry, type Entry, SyntaxFault} from '../annotations.js'
@@ -8,7 +8,7 @@ import {splitNamed, UNNAMED_CLASS} from '../naming.js'
 import {parseLabelJson} from '../read/json.js'
 import {rectangle} from '../read/shapes.js'
 import {fieldsOf, nameOf, numberOf, statedSize, typed} from '../read/values.js'
-import {type Columns, columnsOf, columnsWithoutHeaders} from './csv-columns.js'
+import {type Columns, columnsOf, columnsWithoutHeaders, completed} from './csv-columns.js'
 import {addViaRegions, type Region} from './via.js'
 
 /** A title may stand above the headers. */
@@ -27,9 +27,9 @@ function layoutOf(text: string): {delimiter: string; columns: Columns; hasHeader
   return undefined
 }
 
-function parsed(text: string, delimiter: string): Row[] {
+function parsed(text: string, delimiter: string, file: string): Row[] {
   try {
-    return rowsOf(text, delimiter)
+    return rowsOf(text, delimiter, file)
   } catch (error) {
     throw new SyntaxFault(
       `not valid CSV: ${messageOf(error).split(':')[0].toLowerCase()}`,
@@ -72,12 +72,17 @@ function addRow(entry: Entry, {cells, line}: Row, columns: Columns): void {
 export function readCsv(file: string, text: string): Entry[] | undefined {
   const layout = layoutOf(text)
   if (!layout) return undefined
-  const {delimiter, columns, hasHeaders} = layout
-  const {headers, box, photo, split, size} = columns
-  const all = parsed(text, delimiter)
+  const {delimiter, hasHeaders} = layout
+  const {headers, box, split, size} = layout.columns
+  const all = parsed(text, delimiter, file)
   // Tables that were joined end to end repeat their headers.
   const isHeaders = ({cells}: Row) => box.at.every((column) => cells[column] === headers[column])
   const rows = all.slice(hasHeaders ? all.findIndex(isHeaders) + 1 : 0).filter((row) => !isHeaders(row))
+  const columns = completed(
+    layout.columns,
+    rows.map(({cells}) => cells),
+  )
+  const {photo} = columns
 
   const entries = new Map<string | undefined, Entry>()
   if (photo === undefined) entries.set(undefined, createEntry({file, sidecar: true}))

@@ -62,9 +62,9 @@ function shapesXml(box: Box, index: number): string {
 }
 
 /** CVAT finds a photo by its path in the uploaded archive, which is that of `images`. */
-function imageXml({path, width, height, split, boxes = []}: ImageEntry, id: number): string {
+function imageXml({path, width, height, boxes = []}: ImageEntry, id: number): string {
   return xml`
-  <image id="${id}" name="${posix.relative('images', path)}" subset="${split ?? 'default'}" width="${width}" height="${height}">${boxes.map(shapesXml)}
+  <image id="${id}" name="${posix.relative('images', path)}" width="${width}" height="${height}">${boxes.map(shapesXml)}
   </image>`
 }
 
@@ -76,7 +76,7 @@ function inUploadOrder(images: ImageEntry[]): ImageEntry[] {
 
 export const cvatWriter: Writer = {
   fields: () => ['ignore', 'outline', 'points', 'attributes'],
-  // CVAT's own download has no split, so the folders keep it while the boxes are corrected.
+  // A task has no splits, and Datumaro passes over an image that names one, so the folders keep them.
   folderFor: (image) => posix.join('images', image.split ?? ''),
   keepsFolders: true,
   *files({classes, images}) {

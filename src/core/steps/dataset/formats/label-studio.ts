@@ -20,6 +20,7 @@ const LABEL_KEYS = ['rectangle', 'polygon', 'ellipse', 'brush', 'bitmask', 'keyp
   (kind) => `${kind}labels`,
 )
 const ANSWER_KEYS = ['choices', 'text', 'number', 'rating', 'taxonomy', 'datetime']
+const OUTLINE_TAG = 'outline'
 const WHOLE = {width: 1, height: 1}
 const PERCENT = {width: 100, height: 100}
 
@@ -85,7 +86,9 @@ function addRegion(entry: Entry, results: Fields[], at: Path, defaultScore?: num
   const box = {class: name, score, attributes: answersOf(results), group, at}
   if (region.origin === 'prediction-changed' || region.origin === 'manual') entry.drawnBy = 'person'
   else if (region.origin === 'prediction') entry.drawnBy ??= 'model'
-  if (shape) entry.boxes.push({...box, ...shape})
+  // JSON-MIN leaves out a region's parent, and lists it under its tag's name.
+  const isPart = (region.from_name ?? at[1]) === OUTLINE_TAG
+  if (shape) entry.boxes.push({...box, ...shape, isPart})
   else if (size && picture)
     entry.masks.push({png: Buffer.from(picture.replace(/^.*,/, ''), 'base64'), place: scaling(size, WHOLE), box})
   else entry.points.push({points: {[name]: [numberOf(value.x, 'x') / 100, numberOf(value.y, 'y') / 100]}, group})
@@ -153,7 +156,7 @@ function regionsOf({class: name, xyxy, outline = [], points = {}, score}: Box, i
   const [x, y, right, bottom] = percents(xyxy)
   const rings = outline.map(percents).map((ring) => ({
     type: 'polygonlabels',
-    from_name: 'outline',
+    from_name: OUTLINE_TAG,
     value: {
       points: ring.flatMap((value, at) => (at % 2 ? [] : [[value, ring[at + 1]]])),
       closed: true,
@@ -197,7 +200,7 @@ export const labelStudioWriter: Writer = {
     yield ['tasks.json', `${toAsciiJson(tasks)}\n`]
     const tools = [
       toolXml('RectangleLabels', 'label', classes),
-      toolXml('PolygonLabels', 'outline', boxes.some(({outline}) => outline) ? classes : []),
+      toolXml('PolygonLabels', OUTLINE_TAG, boxes.some(({outline}) => outline) ? classes : []),
       toolXml('KeyPointLabels', 'point', pointNames(boxes)),
     ]
     yield ['config.xml', xml`<View>\n  <Image name="image" value="$image" zoom="true"/>${tools}\n</View>\n`]

@@ -2,6 +2,7 @@
 import {InputError} from '../../../base/errors.js'
 import {type Located, shifting} from '../../../base/geometry/move.js'
 import {attempt, createEntry, type Entry, type Position} from '../annotations.js'
+import {folded} from '../naming.js'
 import {ellipse, polygon, rectangle} from '../read/shapes.js'
 import {coordinatesOf, fieldsOf, groupOf, listOf, nameOf, statedSize} from '../read/values.js'
 
@@ -11,7 +12,7 @@ export function isLabelMe(json: unknown): boolean {
   return 'shapes' in fieldsOf(json)
 }
 
-function shapeOf(kind: unknown, coordinates: number[]): Located {
+function shapeOf(kind: string, coordinates: number[]): Located {
   if (kind === 'polygon') return polygon(coordinates)
   if (kind !== 'circle') return rectangle(coordinates)
   if (coordinates.length !== 4) throw new InputError('a circle needs its centre and one point on its edge')
@@ -22,8 +23,8 @@ function shapeOf(kind: unknown, coordinates: number[]): Located {
 
 function addShape(entry: Entry, shape: Record<string, unknown>, at: Position): void {
   const {flags, difficult, description, mask} = shape
-  const kind = shape.shape_type ?? 'polygon'
-  if (typeof kind === 'string' && WITHOUT_AREA.includes(kind)) return void entry.boxless.push(kind)
+  const kind = typeof shape.shape_type === 'string' ? folded(shape.shape_type) : 'polygon'
+  if (WITHOUT_AREA.includes(kind)) return void entry.boxless.push(kind)
   const [name, group] = [nameOf(shape.label, 'label'), groupOf(shape.group_id)]
   const coordinates = coordinatesOf(listOf(shape.points, 'points'))
   const [x, y] = coordinates

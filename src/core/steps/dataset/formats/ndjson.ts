@@ -8,7 +8,7 @@ import {boxOfRow, type YoloClasses} from './yolo.js'
 import {keypointsStated, namesOf} from './yolo-config.js'
 
 export function isNdjson(text: string): boolean {
-  return /"type"\s*:\s*"dataset"/.test(/\S.*/.exec(text)?.[0] ?? '')
+  return /"type"\s*:\s*"dataset"/.test(linesOf(text.slice(0, 1e6))[0]?.text ?? '')
 }
 
 function recordOf({text, at}: {text: string; at: number}): Record<string, unknown> {

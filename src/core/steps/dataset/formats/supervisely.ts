@@ -5,8 +5,9 @@ import {shifting} from '../../../base/geometry/move.js'
 import {attempt, createEntry, type Entry, type Position} from '../annotations.js'
 import {stemOf} from '../naming.js'
 import {polygon, rectangle} from '../read/shapes.js'
-import {coordinatesOf, fieldsOf, listOf, nameOf, statedSize} from '../read/values.js'
+import {coordinatesOf, fieldsOf, listOf, nameOf, statedSize, wordOf} from '../read/values.js'
 
+const SHAPES = ['rectangle', 'polygon', 'bitmap', 'alpha_mask', 'point', 'line', 'graph', 'cuboid', 'cuboid_2d']
 const MAX_PNG_BYTES = 64 * 2 ** 20
 
 export function isSupervisely(json: unknown): boolean {
@@ -25,7 +26,7 @@ function pngOf(data: unknown): Buffer {
 }
 
 function addObject(entry: Entry, object: Record<string, unknown>, at: Position): void {
-  const [name, kind] = [nameOf(object.classTitle, 'classTitle'), nameOf(object.geometryType, 'geometryType')]
+  const [name, kind] = [nameOf(object.classTitle, 'classTitle'), wordOf(object.geometryType, 'geometryType', SHAPES)]
   const tags = listOf(object.tags, 'tags').map((tag) => (typeof tag === 'string' ? {name: tag} : fieldsOf(tag)))
   const attributes = Object.fromEntries(tags.map((tag) => [nameOf(tag.name, "a tag's name"), tag.value ?? true]))
   const box = {class: name, attributes, at}

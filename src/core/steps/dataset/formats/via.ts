@@ -4,7 +4,7 @@ import type {Located} from '../../../base/geometry/move.js'
 import {attempt, createEntry, type Entry, type Position} from '../annotations.js'
 import {CLASS_KEY, UNNAMED_CLASS} from '../naming.js'
 import {ellipse, polygon, rectangle} from '../read/shapes.js'
-import {fieldsOf, isSet, listOf, nameOf, numberOf} from '../read/values.js'
+import {fieldsOf, isSet, listOf, nameOf, numberOf, wordOf} from '../read/values.js'
 
 type Fields = Record<string, unknown>
 
@@ -15,6 +15,7 @@ export interface Region {
   at: Position
 }
 
+const SHAPES = ['rect', 'circle', 'ellipse', 'polygon', 'polyline', 'point']
 const PROJECT_KEY = '_via_img_metadata'
 
 export function isVia(json: unknown): boolean {
@@ -22,16 +23,16 @@ export function isVia(json: unknown): boolean {
   return 'filename' in fieldsOf(first) && 'regions' in fieldsOf(first)
 }
 
-function shapeOf(shape: Fields): Located | undefined {
+function shapeOf(kind: string, shape: Fields): Located | undefined {
   const number = (key: string) => numberOf(shape[key], key)
-  if (shape.name === 'rect')
+  if (kind === 'rect')
     return rectangle([number('x'), number('y'), number('x') + number('width'), number('y') + number('height')])
-  if (shape.name === 'circle') return ellipse(number('cx'), number('cy'), number('r'), number('r'))
-  if (shape.name === 'ellipse') {
+  if (kind === 'circle') return ellipse(number('cx'), number('cy'), number('r'), number('r'))
+  if (kind === 'ellipse') {
     const degrees = (numberOf(shape.theta ?? 0, 'theta') * 180) / Math.PI
     return ellipse(number('cx'), number('cy'), number('rx'), number('ry'), degrees)
   }
-  if (shape.name !== 'polygon') return undefined
+  if (kind !== 'polygon') return undefined
   const [xs, ys] = [listOf(shape.all_points_x, 'all_points_x'), listOf(shape.all_points_y, 'all_points_y')]
   if (xs.length !== ys.length) throw new InputError(`the polygon has ${xs.length} values of x, but ${ys.length} of y`)
   return polygon(xs.flatMap((x, index) => [x, ys[index]]))
@@ -59,8 +60,9 @@ export function addViaRegions(regions: Region[]): void {
   const key = classKeyOf(regions)
   for (const {entry, shape, attributes, at} of regions) {
     attempt(entry, at, () => {
-      const located = shapeOf(shape)
-      if (!located && shape.name !== 'point') return entry.boxless.push(nameOf(shape.name, "the shape's name"))
+      const kind = wordOf(shape.name, "the shape's name", SHAPES)
+      if (kind === 'polyline') return entry.boxless.push(kind)
+      const located = shapeOf(kind, shape)
       const choices = key === undefined ? [UNNAMED_CLASS] : choicesOf(attributes[key])
       if (choices.length !== 1)
         throw new InputError(`the region has ${choices.length} values for ${key}, but needs one`)

@@ -55,19 +55,25 @@ export function classesOf(entries: Entry[], listed: string[]): Classes {
   const typed = [...classSpellings(commonest.map(([name]) => name)).values()].sort(
     new Intl.Collator('en', {numeric: true}).compare,
   )
-  const spellings = classSpellings(
-    [...listed, ...[...lists.keys()].flatMap((list) => list ?? []), ...typed].filter(isClass),
-  )
+  // Tools list the names of points among their labels.
+  const pointNames = new Set(entries.flatMap((entry) => entry.points.flatMap(({points}) => Object.keys(points))))
+  const offered = [...listed, ...[...lists.keys()].flatMap((list) => list ?? [])]
+  const spellings = classSpellings([
+    ...offered.filter((name) => isClass(name) && (uses.has(name) || !pointNames.has(name))),
+    ...typed,
+  ])
   const spelt = new Map([...uses.keys()].map((name) => [name, spellings.get(folded(name)) ?? name]))
   const names = [...spellings.values()]
+  const partial = new Map<string[] | undefined, string[]>()
+  for (const [list, own] of lists) {
+    const labelled = own ? names.filter((name) => own.has(folded(name))) : names
+    if (labelled.length < names.length) partial.set(list, labelled)
+  }
   return {
     names,
     meaningOf: (name) =>
       IGNORED_REGION.test(name) ? {names, ignore: true} : {names: isClass(name) ? [spelt.get(name) ?? name] : []},
     findings: respellings([...spelt]),
-    labelledOf({classes}) {
-      const offered = lists.get(classes)
-      return offered && offered.size < names.length ? names.filter((name) => offered.has(folded(name))) : undefined
-    },
+    labelledOf: ({classes}) => partial.get(classes),
   }
 }

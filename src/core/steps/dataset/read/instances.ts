@@ -1,6 +1,6 @@
 // From the marks that a tool stores to one box for each fruit, with its parts, points and attributes.
 import {InputError} from '../../../base/errors.js'
-import {centreOf} from '../../../base/geometry/box.js'
+import {area, centreOf, intersectionArea, iou} from '../../../base/geometry/box.js'
 import {boundsOf} from '../../../base/geometry/move.js'
 import {grouped} from '../../../base/grouped.js'
 import {attempt, type Entry, type StatedBox, type StatedPoints} from '../annotations.js'
@@ -51,6 +51,25 @@ function joinedParts(parts: StatedBox[]): StatedBox {
   }
 }
 
+/** A polygon whose bounds overlap a rectangle by more than this is drawn on the same fruit. */
+const SAME_FRUIT_IOU = 0.8
+
+/** Moves each polygon that stands alone to the rectangle of its fruit, if there is one. */
+function withPolygonsJoined(fruits: StatedBox[][]): StatedBox[][] {
+  const bare = fruits.filter((parts) => parts.every(({outline}) => !outline))
+  return fruits.filter(([shape, other]) => {
+    if (other || !shape.outline) return true
+    let [owner, most]: [StatedBox[] | undefined, number] = [undefined, shape.isPart ? 0 : SAME_FRUIT_IOU]
+    for (const parts of bare) {
+      const [{class: name, xyxy}] = parts
+      const holds = name === shape.class && intersectionArea(xyxy, shape.xyxy) > SAME_FRUIT_IOU * area(shape.xyxy)
+      const overlap = holds ? iou(xyxy, shape.xyxy) : 0
+      if (overlap > most) [owner, most] = [parts, overlap]
+    }
+    return !owner?.push(shape)
+  })
+}
+
 /** The boxes around the middle of some points. A point named after a class stands for a fruit of its own. */
 function boxesAround({points}: StatedPoints, boxes: StatedBox[]): StatedBox[] {
   const [x, y] = centreOf(boundsOf(Object.values(points)))
@@ -81,7 +100,7 @@ export function instancesOf(entry: Entry): StatedBox[] {
   const parts: StatedBox[] = []
   for (const box of entry.boxes) attempt(entry, box.at, () => parts.push(box.attributes ? interpreted(box) : box))
   const keyOf = (box: StatedBox) => (box.group === undefined ? box : `${box.group} ${folded(box.class)}`)
-  const boxes = [...grouped(parts, keyOf).values()].map(joinedParts)
+  const boxes = withPolygonsJoined([...grouped(parts, keyOf).values()]).map(joinedParts)
   if (entry.points.length > 0) attachPoints(entry, boxes)
   return boxes
 }

@@ -4,7 +4,10 @@ import {existsSync} from 'node:fs'
 import {dirname, resolve} from 'node:path'
 import type {Manifest} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
+import {readPiece} from '../../../base/files/piece.js'
+import {decodeText} from '../../../base/files/text.js'
 import {area} from '../../../base/geometry/box.js'
+import {grouped} from '../../../base/grouped.js'
 import type {Reporter} from '../../../base/reporter.js'
 import {counted, shown, someOf} from '../../../base/wording.js'
 import type {Entry, Fault} from '../annotations.js'
@@ -62,9 +65,17 @@ function findingsOf(entries: Entry[], isNameless: boolean): string[] {
   ].filter((finding) => finding !== false)
 }
 
-function notRead(files: string[]): string[] {
-  const advice = files.some((file) => /\.zip$/i.test(file)) ? ' To read a zip file, name it as the source.' : ''
-  return listing('Not understood as labels,', 'file', files, advice)
+/** Our own documents are never read as part of a folder. `wantsLabels` says whether to point to a manifest. */
+function notRead(files: string[], wantsLabels: boolean): string[] {
+  const startOf = (file: string) => (/\.jsonl?$/i.test(file) ? decodeText(readPiece(file, 512, () => 0)) : '')
+  const kinds = grouped(files, (file) => /"format"\s*:\s*"strawberry\.(\w+)/.exec(startOf(file))?.[1])
+  const others = kinds.get(undefined) ?? []
+  const advice = others.some((file) => /\.zip$/i.test(file)) ? ' To read a zip file, name it as the source.' : ''
+  const manifests = wantsLabels ? (kinds.get('manifest') ?? []) : []
+  return [
+    ...listing('Not understood as labels,', 'file', others, advice),
+    ...listing('Not read with its folder,', 'manifest', manifests, ' To read one, name it as the source.'),
+  ]
 }
 
 export async function readSource(
@@ -76,7 +87,7 @@ export async function readSource(
   const found = await survey(resolve(path), reporter)
   const {entries, faults, classes: listed, unread} = await collect(found, reporter)
   if (entries.length + faults.length + found.photos.length + found.sets.faults.length === 0) {
-    const lines = [`${path} holds no photos, and no labels in ${FORMAT_NAMES} form`, ...notRead(unread)]
+    const lines = [`${path} holds no photos, and no labels in ${FORMAT_NAMES} form`, ...notRead(unread, true)]
     throw new InputError(lines.join('\n  '))
   }
   const isAtHand = ({file, reference, sidecar}: Entry) =>
@@ -117,7 +128,7 @@ export async function readSource(
       ...listing('No labels, so taken as background, for', 'photo', fate === 'background' ? bare : background),
       ...listing('Left out, as unlabelled,', 'photo', fate === 'skip' ? unlabelled : [], override),
       ...listing('Only points, lines or unknown shapes, so no boxes to learn from, in', 'photo', unboxed),
-      ...notRead(suspects),
+      ...notRead(suspects, policy !== 'keep'),
       ...listing(`Left out, as ${shown(found.config?.file ?? path)} does not list them,`, 'labelled photo', outside),
       ...listing(
         'Left out, as an export that was changed since,',

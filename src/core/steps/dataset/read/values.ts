@@ -1,4 +1,5 @@
 // Numbers, names, lists and lines as tools and people write them, in any format.
+import {folded} from '../../../base/documents/classes.js'
 import {InputError} from '../../../base/errors.js'
 import type {Size} from '../../../base/geometry/box.js'
 
@@ -33,6 +34,12 @@ export function nameOf(value: unknown, what: string): string {
 export function assertReadable(classes: string[], where = ''): void {
   const name = classes.find((each) => each.includes('\ufffd'))
   if (name) throw new InputError(`${where}the class ${quoted(name)} has unreadable letters: save its file as UTF-8`)
+}
+
+/** One of a tool's own words, in whatever capitals. */
+export function wordOf(value: unknown, what: string, words: string[]): string {
+  const word = typeof value === 'string' ? folded(value) : ''
+  return words.includes(word) ? word : refuse(what, value, `one of ${words.join(', ')}`)
 }
 
 export function isSet(value: unknown): boolean {
