@@ -6,7 +6,9 @@ import {parse} from 'csv-parse/sync'
 import {createManifest, photoPath} from '#core/base/documents/manifest.js'
 import {area, centreOf, distanceBetween, intersectionArea} from '#core/base/geometry/box.js'
 import {loadLabels, loadSource} from '#core/index.js'
+import {readPixels} from '#core/media/image/photo.js'
 import {isHeldOut} from './held-out.js'
+import {redOutline} from './red-outline.js'
 
 const root = resolve(process.argv[2])
 const photosOf = (source, isWanted) =>
@@ -41,6 +43,15 @@ for (const {path, class: name, left, top, right, bottom, ignore} of parse(table,
   images
     .find((image) => image.path === path)
     .boxes.push({class: name, xyxy: [left, top, right, bottom], ...(ignore && {ignore: true})})
+}
+
+for (const {path, boxes} of images) {
+  const pixels = await readPixels(join(root, path))
+  for (const box of boxes.filter((box) => box.class === 'ripe' && !box.ignore)) {
+    const skin = await redOutline(pixels, box, boxes)
+    // People's boxes often take in the calyx. Halfway to the skin's own box suits both ways of labelling.
+    if (skin) Object.assign(box, {outline: skin.outline, xyxy: box.xyxy.map((side, at) => (side + skin.xyxy[at]) / 2)})
+  }
 }
 
 for (const name of ['groceries', 'tomatoes']) {

@@ -1,7 +1,8 @@
 import {Piscina} from 'piscina'
 
 export interface Pool<Task, Result> {
-  run(task: Task): Promise<Result>
+  /** The `moved` buffers go to the thread without a copy, and are then empty here. */
+  run(task: Task, moved?: ArrayBuffer[]): Promise<Result>
   /** Drops the tasks that wait, and lets those under way end: a thread that is stopped inside native code ends the process. */
   close(): Promise<void>
 }
@@ -12,5 +13,5 @@ const LONGEST_TASK_MS = 3_600_000
 export function startPool<Task, Result>(module: URL, size: number, workerData?: unknown): Pool<Task, Result> {
   const threads = {minThreads: size, maxThreads: size}
   const pool = new Piscina<Task, Result>({filename: module.href, ...threads, workerData, closeTimeout: LONGEST_TASK_MS})
-  return {run: (task) => pool.run(task), close: () => pool.close({force: true})}
+  return {run: (task, transferList) => pool.run(task, {transferList}), close: () => pool.close({force: true})}
 }

@@ -56,7 +56,9 @@ export async function filmRow(options: FilmOptions): Promise<Manifest> {
   )
   const images: ImageEntry[] = []
   try {
-    for await (const {pixels, boxes} of pMapIterable(Array(frames).keys(), pool.run, {concurrency: 2 * workers})) {
+    for await (const {pixels, boxes} of pMapIterable(Array(frames).keys(), (frame) => pool.run(frame), {
+      concurrency: 2 * workers,
+    })) {
       await encoder.write(pixels.data)
       const frame = images.length
       const time = Math.round((1000 * frame) / FRAMES_PER_SECOND) / 1000

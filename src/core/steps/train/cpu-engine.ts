@@ -93,7 +93,9 @@ export async function startCpuEngine(settings: Settings, shape: MicroBatchShape,
         replica,
         microBatches: microBatches.filter((_, index) => index % replicas === replica),
       }))
-      const losses = (await Promise.all(shares.map((task) => replicaPool.run(task)))).flat()
+      // Copies left here would set off a full garbage collection every few steps, which is slow beside a large manifest.
+      const buffersOf = (task: ReplicaTask) => task.microBatches.flatMap(Object.values).map(({buffer}) => buffer)
+      const losses = (await Promise.all(shares.map((task) => replicaPool.run(task, buffersOf(task))))).flat()
       const squares = await forEachPart()
       const gradientNorm = Math.sqrt(sum(squares.filter((_, part) => parts[part].start < layout.learntSize)))
       await forEachPart({

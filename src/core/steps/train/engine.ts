@@ -45,7 +45,11 @@ export async function startEngine(
       open: async (device) => ({...(await stepsOn(device, settings, shape, options.threads)), device}),
       async attempt(trial) {
         await trial.load(vectors)
-        await trial.step(Array(settings.batch / shape.images).fill(blankMicroBatch(shape)), STANDSTILL, 1)
+        await trial.step(
+          Array.from({length: settings.batch / shape.images}, () => blankMicroBatch(shape)),
+          STANDSTILL,
+          1,
+        )
       },
     },
     options,

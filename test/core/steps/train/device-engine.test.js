@@ -28,7 +28,10 @@ const microBatches = [0, 1].map((seed) => ({
 async function twoSteps(engine, of = layout) {
   const [weights, zeros] = [of.initial(0), new Float32Array(of.learntSize)]
   await engine.load({weights, ema: weights, m: zeros, v: zeros})
-  const steps = [await engine.step(microBatches, RATES, 1), await engine.step(microBatches, RATES, 2)]
+  const steps = [
+    await engine.step(structuredClone(microBatches), RATES, 1),
+    await engine.step(structuredClone(microBatches), RATES, 2),
+  ]
   const losses = steps.flatMap((step) => step.losses.flatMap(Object.values))
   return {losses, ...(await engine.vectors().finally(engine.release))}
 }

@@ -49,6 +49,7 @@ const WHITES = [rgb(225, 225, 165), rgb(232, 226, 195), rgb(205, 218, 145), rgb(
 const SEED_COLOURS = {
   green: [rgb(105, 135, 45), rgb(140, 160, 55), rgb(165, 160, 60), rgb(85, 110, 40), rgb(140, 110, 50)],
   white: [rgb(135, 150, 55), rgb(170, 150, 60), rgb(175, 85, 50), rgb(150, 105, 50), rgb(165, 50, 40)],
+  turning: [rgb(165, 50, 40), rgb(140, 45, 30), rgb(175, 85, 50), rgb(150, 105, 50), rgb(170, 150, 60)],
   red: [rgb(220, 180, 70), rgb(205, 150, 65), rgb(230, 205, 120), rgb(130, 40, 25), rgb(175, 95, 45)],
 }
 const ORANGE = rgb(235, 120, 60)
@@ -66,7 +67,7 @@ export function randomVariety(random: Random): Variety {
     white: varied(pick(WHITES, random), 0.06, random),
     sepal: mix(leafGreen(random), stalkGreen(random), random.uniform(0.1, 0.8)),
     stalk: stalkGreen(random),
-    reflex: random.uniform(-0.6, 0.8),
+    reflex: random.uniform(-0.7, 0.95),
     seeds: random.index(SEED_COUNTS.length),
     gloss: random.uniform(0.15, 1),
   }
@@ -78,7 +79,7 @@ export function diameterAt(age: number, {diameter}: Variety): number {
 
 function seedsAt(age: number, variety: Variety, random: Random): Seeds {
   const growth = smoothstep(0.05, STAGES.turning, age)
-  const stage = age < 0.3 ? 'green' : age < 0.6 ? 'white' : 'red'
+  const stage = age < 0.3 ? 'green' : age < STAGES.turning ? 'white' : age < STAGES.red ? 'turning' : 'red'
   const colour = varied(pick(SEED_COLOURS[stage], random), 0.15, random)
   return {
     count: SEED_COUNTS[variety.seeds],
@@ -105,9 +106,9 @@ function randomProfile(random: Random): (v: number) => [radius: number, along: n
 
 /** How red the skin is at each place, from 0 to 1. Colour spreads from the tip, or from the shoulders, and on one side first. */
 function randomBlush(age: number, random: Random): (along: number, side: number, mottle: number) => number {
-  const progress = (age - STAGES.turning) / (STAGES.red + 0.05 - STAGES.turning)
+  const progress = (age - STAGES.turning) / (STAGES.red + 0.08 - STAGES.turning)
   if (progress <= 0) return () => 0
-  const [fromTip, sunny, soft] = [random.chance(0.7), random.uniform(0, 0.25), random.uniform(0.15, 0.55)]
+  const [fromTip, sunny, soft] = [random.chance(0.75), random.uniform(0, 0.2), random.uniform(0.35, 0.95)]
   const front = 1 + soft - progress * (1 + 2 * soft)
   return (along, side, mottle) =>
     smoothstep(front - soft, front + soft, (fromTip ? along : 1 - along) + sunny * side + 0.1 * mottle)
@@ -123,7 +124,7 @@ function growSkin(garden: Garden, pose: Pose, age: number, variety: Variety, dia
     random,
   )
   const red = times(varied(variety.red, 0.1, random), 1 - 0.65 * smoothstep(0.86, 1, age))
-  const halfway = mix(mix(pale, red, 0.65), ORANGE, random.uniform(0, 0.8))
+  const halfway = mix(mix(pale, red, 0.7), ORANGE, random.uniform(0, 0.6))
   const rot = age > STAGES.overripe && random.chance(0.5) ? pick(ROT, random) : undefined
   const [lumps, offset] = [random.chance(0.15) ? random.uniform(0.1, 0.25) : 0.05, random.uniform(0, 99)]
   const [flatness, bend] = [random.uniform(0.82, 1), 0.08 * random.normal()]
@@ -143,7 +144,9 @@ function growSkin(garden: Garden, pose: Pose, age: number, variety: Variety, dia
     redArea += radius * redness
     area += radius
     widest = Math.max(widest, 2 * out * Math.abs(cos))
-    let colour = redness < 0.5 ? mix(pale, halfway, 2 * redness) : mix(halfway, red, 2 * redness - 1)
+    // The first blush is faint, and the last paleness too.
+    const hue = smoothstep(0, 1, redness)
+    let colour = hue < 0.5 ? mix(pale, halfway, 2 * hue) : mix(halfway, red, 2 * hue - 1)
     if (rot) colour = mix(colour, rot, smoothstep(0.2, 0.6, mottle))
     const at = inWorld(pose, out * cos + bend * length * along * along, flatness * out * sin, length * along)
     return {at, colour: times(colour, 1 + 0.12 * mottle)}
@@ -159,7 +162,7 @@ function growCalyx(garden: Garden, pose: Pose, age: number, variety: Variety, di
   const lean = 0.35 * youth - (1 - 0.6 * youth) * variety.reflex + 0.25 * random.normal()
   const base = Math.min(lean, 0.1 + 0.3 * youth) - 0.15
   const colour = random.chance(0.12) ? pick(FADED_SEPALS, random) : varied(variety.sepal, 0.15, random)
-  const shape = {length, width: length * random.uniform(0.28, 0.52), disorder: random.uniform(0.15, 0.6), colour}
+  const shape = {length, width: length * random.uniform(0.22, 0.5), disorder: random.uniform(0.15, 0.6), colour}
   const seat = {...pose, origin: plus(pose.origin, pose.z, -0.0008)}
   return whorl(garden, seat, {...shape, count: 8 + random.index(4), lean: [base, lean + random.uniform(-0.3, 1.1)]})
 }
