@@ -108,7 +108,13 @@ async function ripeness() {
   for (const image of tableTop.images) {
     counted.push(await gradePhoto(photoPath(tableTop, image), image.boxes, tableTop.classes, image))
   }
-  reportRipeness('counting red pixels', beside(counted))
+  reportRipeness('red pixels alone', beside(counted))
+  // The figure of `dataset` is the mean of the two.
+  const alone = beside(counted).map(([truth, count], at) => [
+    truth,
+    2 * beside(images.map(({boxes}) => boxes))[at][1] - count,
+  ])
+  reportRipeness('the network alone', alone)
 }
 
 async function depth() {
@@ -144,13 +150,13 @@ async function depth() {
   }
 }
 
-/** CPU time from the shell: the least of three runs, taken in turn. */
+/** CPU time from the shell: the least of five runs, taken in turn. */
 async function speed() {
   const opened = await openModel(model)
   const boxesOnly = join(temporaryFolder(), 'boxes.onnx')
   await writeOnnx(withOnlyOutputs(opened.model, ['output0']), {...opened.facts, outputs: undefined}, boxesOnly)
   const runs = [[boxesOnly], [opened.path], [opened.path, '--outlines', '--points', '--stages']]
-  const rounds = [0, 1, 2].map(() =>
+  const rounds = [0, 1, 2, 3, 4].map(() =>
     runs.map((args) => ours('detect', TABLE_TOP, '--threads', 1, '--model', ...args).cpuSeconds),
   )
   const [without, plain, all] = runs.map((_, at) => Math.min(...rounds.map((round) => round[at])))

@@ -31,12 +31,13 @@ for (const [index, size] of sizes.entries()) {
 }
 
 const {outline, points} = facts.outputs ?? {}
-const detector = await loadDetector(path, {outlines: Boolean(outline), points: Boolean(points), ripeness: true})
+const detector = await loadDetector(path, {outlines: Boolean(outline), points: Boolean(points)})
 const lines = String(execFileSync(python, [here('../../examples/onnx_detect.py'), path, ...photos]))
   .trim()
   .split('\n')
 const placesOf = ({xyxy, outline = [], points = {}}) => [xyxy, ...outline, ...Object.values(points)].flat()
-const sharesOf = ({score, visible = 0, ripeness = 0}) => [score, visible, ripeness]
+// Not ripeness, which the library averages with a count of red pixels.
+const sharesOf = ({score, visible = 0}) => [score, visible]
 const worst = {pixels: 0, share: 0}
 let [fruit, differing] = [0, 0]
 for (const {path, boxes: theirs} of lines.map((line) => JSON.parse(line))) {

@@ -1,15 +1,16 @@
 // How often --stages, and a plain hue count, agree with the model-labelled stages in stages-labels.csv.
-// Usage: node bench/detection/stages.js DATA [tuned|held-out], where DATA holds luke/ and open-field/
+// Usage: node bench/detection/stages.js DATA [tuned|held-out] [MODEL], where DATA holds luke/ and open-field/
 import {readFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import {parse} from 'csv-parse/sync'
 import {readPixels} from '#core/media/image/photo.js'
 import {loadLabels} from '#core/steps/dataset/load.js'
+import {openRipenessNetwork} from '#core/vision/ripeness/by-network.js'
 import {ramp} from '#core/vision/ripeness/cells.js'
 import {stageOf} from '#core/vision/ripeness/classes.js'
 import {gradeBoxes, STAGES} from '#core/vision/ripeness/stages.js'
 
-const [folder, part = 'held-out'] = process.argv.slice(2)
+const [folder, part = 'held-out', model = 'berry'] = process.argv.slice(2)
 
 /** The share of the middle 60% of the box that is saturated and within 20° of red. */
 function hueCount({data, width}, [left, top, right, bottom]) {
@@ -61,6 +62,7 @@ for (const name of ['luke', 'open-field']) {
 }
 
 const labels = parse(await readFile(new URL('stages-labels.csv', import.meta.url)), {columns: true})
+const network = await openRipenessNetwork(model)
 const results = {}
 let timed
 for (const {photo, box, stage} of labels.filter((label) => label.part === part)) {
@@ -69,7 +71,11 @@ for (const {photo, box, stage} of labels.filter((label) => label.part === part))
   if (boxes.length > (timed?.boxes.length ?? 0)) timed = {pixels, boxes}
   for (const [light, change] of Object.entries(LIGHTS)) {
     const lit = change(pixels, boxes[box].xyxy)
-    const found = {'--stages': gradeBoxes(lit, boxes)[box].class, 'hue count': stageOf(hueCount(lit, boxes[box].xyxy))}
+    const byNetwork = new Map([[boxes[box], await network?.ripenessOf(lit, boxes[box], lit)]])
+    const found = {
+      '--stages': gradeBoxes(lit, boxes, undefined, lit, byNetwork)[box].class,
+      'hue count': stageOf(hueCount(lit, boxes[box].xyxy)),
+    }
     for (const [method, answer] of Object.entries(found)) {
       results[`${light}, ${method}`] ??= []
       results[`${light}, ${method}`].push({stage, agrees: answer === stage})
@@ -87,4 +93,6 @@ console.table(Object.fromEntries(Object.entries(results).map(([name, outcomes]) 
 const start = process.cpuUsage()
 for (let round = 0; round < 100; round++) gradeBoxes(timed.pixels, timed.boxes)
 const {user, system} = process.cpuUsage(start)
-console.log(`${((user + system) / 1000 / 100 / timed.boxes.length).toFixed(2)} ms of CPU time for a box`)
+console.log(
+  `${((user + system) / 1000 / 100 / timed.boxes.length).toFixed(2)} ms of CPU time to count the red pixels of a box`,
+)

@@ -38,9 +38,9 @@ test('files and the raw pipe give the same places, and a fruit without depth has
   const {images} = documentFrom(['detect', '.', '--depth', 'depth', '--points', ...FLAGS], {cwd})
   const [ripe, unripe] = images[0].boxes
   assert.equal([images.length, ripe.outline, unripe.xyz, unripe.diameterMm], [1, undefined, undefined, undefined])
-  // 60 px wide at 0.52 m is 52 mm, and its middle is about 15 mm behind the flat skin.
-  assertClose([...ripe.xyz, ripe.diameterMm / 1000], [-0.05, -0.023, 0.515, 0.051], 0.004)
-  assertClose(ripe.cutXyz, [-0.039, -0.069, 0.512], 0.004)
+  // 60 px wide at 0.52 m is 52 mm, or 59 with what is hidden, and its middle is about 19 mm behind the flat skin.
+  assertClose([...ripe.xyz, ripe.diameterMm / 1000], [-0.05, -0.023, 0.519, 0.058], 0.004)
+  assertClose(ripe.cutXyz, [-0.039, -0.069, 0.515], 0.004)
 
   const frame = Buffer.concat([await colourPhoto().raw().toBuffer(), new Uint8Array(depthAt(5000).buffer)])
   const raw = ['--raw', 'rgb24:256x144', '--raw-depth', '--depth-scale', 0.0001, '--classes', 'ripe', '--no-track']
@@ -81,9 +81,9 @@ test("stages come from the network's ripeness, and --classes picks before or aft
     const found = await detectPhotos([root], model, {stages: true, classes})
     return [found.classes.length, ...found.images[0].boxes.map((box) => `${box.class} ${box.ripeness}`)]
   }
-  assert.equal(await stages(), [3, 'nearly-mature 0.5', 'immature 0.125'])
-  assert.equal(await stages(['ripe']), [3, 'nearly-mature 0.5'])
-  assert.equal(await stages(['immature']), [1, 'immature 0.125'])
+  assert.equal(await stages(), [3, 'nearly-mature 0.75', 'immature 0.063'])
+  assert.equal(await stages(['ripe']), [3, 'nearly-mature 0.75'])
+  assert.equal(await stages(['immature']), [1, 'immature 0.063'])
 })
 
 test.run()

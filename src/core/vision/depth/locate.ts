@@ -99,6 +99,16 @@ function largestCluster(ranges: number[], width: number): number[] {
   return best
 }
 
+/**
+ * Sepals hide some of the shoulders, where a fruit is widest, and `visible` says what else is hidden.
+ * Both numbers are fitted on rendered fruit, for which a width that takes no account of them is 8% short.
+ */
+function wholeWidth(shown: number, visible?: number): number {
+  return visible === undefined ? shown : shown / (0.8 * Math.max(0.2, visible)) ** 0.25
+}
+
+const halfway = (a: Point, b: Point) => centreOf([...a, ...b])
+
 const toTenthMm = (xyz: Xyz) => xyz.map((metres) => Math.round(metres * 1e4) / 1e4) as Xyz
 
 function locate(box: Box, camera: Camera): Box {
@@ -106,14 +116,18 @@ function locate(box: Box, camera: Camera): Box {
   const view = viewOf(camera, centreOf(box.xyxy), axisOf(camera, {...box, outline}))
   const seen = moveBox({...box, outline}, view.fromPhoto)
   const bounds = boundsOf(seen.outline)
-  const width = bounds[3] - bounds[1]
+  const shown = bounds[3] - bounds[1]
+  const width = wholeWidth(shown, box.visible)
   const ranges = largestCluster(readAxis(seen.outline, view), width)
   if (ranges.length < LEAST_COVER * GRID ** 2) return box
-  const range = mean([0.25, 0.5, 0.75].map((share) => quantile(ranges, share)))
-  const cut = seen.points?.cut
+  // A fruit that is wider than it shows is deeper too.
+  const range = mean([0.25, 0.5, 0.75].map((share) => quantile(ranges, share))) * (1 + (width - shown) / 2)
+  const {cut, calyx, tip} = seen.points ?? {}
+  // The outline's middle is off where a leaf hides one side, and the points' is less exact.
+  const middle = calyx && tip ? halfway(centreOf(bounds), halfway(calyx, tip)) : centreOf(bounds)
   return {
     ...box,
-    xyz: toTenthMm(view.inSpace(centreOf(bounds), range)),
+    xyz: toTenthMm(view.inSpace(middle, range)),
     // A stalk is too thin to be read: the camera gives a hole there, or what lies behind.
     ...(cut && {cutXyz: toTenthMm(view.inSpace(cut, range))}),
     diameterMm: Math.max(0.1, Math.round(width * range * 1e4) / 10),

@@ -19,7 +19,7 @@ import {
 import {type OpenedModel, openModel} from '../../weights/export/open-model.js'
 import {readCandidates} from './candidates.js'
 import {SMALLEST_CROPPED_SIZE, withCloseUps} from './close-up.js'
-import {fieldReader} from './fruit-fields.js'
+import {withFields} from './fruit-fields.js'
 import {type Network, networkFrom, type Output} from './network.js'
 import {suppress} from './nms.js'
 import {
@@ -79,7 +79,6 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
   const classes = chosenClasses(options.classes, network.facts.classes)
   const cutOffs = {threshold: confidence, thresholds: settings.confidences}
   const endToEnd = network.foreign?.endToEnd
-  const fieldsReady = fieldReader(network)
   const fit = fitFor(network, size)
   // It does not follow --confidence, so that `detect` and `evaluate` tile the same photos alike.
   const evidence = Math.max(0.05, network.facts.threshold / 2)
@@ -95,24 +94,27 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     const inside = candidates.map((box) => roundedBox(toPhotoBox(box, prepared))).filter(({xyxy}) => area(xyxy) > 0)
     // An end-to-end network has already chosen among the boxes of each class.
     const nmsIou = endToEnd && settings.nmsPerClass ? 1 : settings.nmsIou
-    const readFields = await fieldsReady
+    const kept = suppress(inside, prepared.photo, {...settings, nmsIou})
+    if (!network.fields?.length) return kept.map(({cell, ...box}) => box)
     const byCell = new Map(candidates.map((candidate) => [candidate.cell, candidate]))
-    return suppress(inside, prepared.photo, {...settings, nmsIou}).map(({cell, ...box}) => {
-      const candidate = network.fields?.length ? byCell.get(cell) : undefined
-      if (!candidate) return box
-      const whole = {...box, xyxy: candidate.xyxy, ...readFields(output, candidate, prepared.pixels)}
-      return withOutlineInside(roundedBox(toPhotoBox(whole, prepared)))
-    })
+    const described = await withFields(
+      network,
+      output,
+      kept.flatMap(({cell}) => byCell.get(cell) ?? []),
+      prepared.pixels,
+    )
+    return described.map((box) => withOutlineInside(roundedBox(toPhotoBox(box, prepared))))
   }
 
-  /** The outline and the points are also read for depth, and kept only if they were asked for. */
+  /** The outline, the points and `visible` are also read for depth, and kept only if they were asked for. */
   async function placed(boxes: ScoredBox[], photo: Size, depth?: DepthFrame): Promise<ScoredBox[]> {
     if (!depth && !options.intrinsics) return boxes
     const located = depth ? (await import('../depth/locate.js')).locateBoxes(boxes, photo, depth, options) : boxes
-    return located.map(({outline, points, cutXyz, ...box}) => ({
+    return located.map(({outline, points, visible, cutXyz, ...box}) => ({
       ...box,
       ...(options.points && cutXyz && {cutXyz}),
       ...(options.points && points && {points}),
+      ...(options.points && visible !== undefined && {visible}),
       ...(options.outlines && outline && {outline}),
     }))
   }

@@ -1,9 +1,11 @@
 // What a network gives for a fruit besides its box: an outline, points, the visible share and the ripeness.
 // They are decoded only for the boxes that NMS keeps, in pixels of the network's input.
-import type {Box} from '../../base/documents/manifest.js'
+
+import type {Box, ScoredBox} from '../../base/documents/manifest.js'
 import {clamp, clip, type Point, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {moveBox} from '../../base/geometry/move.js'
 import {outlineFrom, pointFrom} from '../../base/geometry/relative.js'
+import type {Pixels} from '../../media/image/photo.js'
 import {showShape} from '../../runtime/onnx/signature.js'
 import {type Candidate, columnOf, extraFieldsOf} from './candidates.js'
 import {ModelError} from './model-error.js'
@@ -11,7 +13,7 @@ import type {Network, Output} from './network.js'
 
 export type FruitField = 'outline' | 'points' | 'visible' | 'ripeness'
 type Fields = Pick<Box, FruitField>
-export type FieldReader = (output: Output, candidate: Candidate, input: Size) => Fields
+type FieldReader = (output: Output, candidate: Candidate, input: Size) => Fields
 
 /** Ultralytics hides a keypoint whose confidence is below this. */
 const KEYPOINT_THRESHOLD = 0.5
@@ -93,8 +95,22 @@ function keypointReader(network: Network): FieldReader {
 }
 
 /** Reads the fields that the network was opened for. */
-export async function fieldReader(network: Network): Promise<FieldReader> {
+async function fieldReader(network: Network): Promise<FieldReader> {
   const {foreign, fields = []} = network
   if (!foreign || fields.length === 0) return ownReader(network, fields)
   return foreign.masks ? maskReader(network) : keypointReader(network)
+}
+
+/** The candidates as boxes with those fields. `input` is what the network saw. */
+export async function withFields(
+  network: Network,
+  output: Output,
+  candidates: Candidate[],
+  input: Pixels,
+): Promise<ScoredBox[]> {
+  const read = await fieldReader(network)
+  const boxes = candidates.map(({cell, ...box}) => ({...box, ...read(output, {...box, cell}, input)}))
+  if (!network.fields?.includes('ripeness')) return boxes
+  const measure = (await import('../ripeness/red-share.js')).ripenessMeter(input, boxes)
+  return boxes.map((box) => ({...box, ripeness: measure(box, box.ripeness)}))
 }

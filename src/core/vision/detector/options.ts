@@ -46,7 +46,12 @@ export function checkOptions({size, nmsIou, intrinsics, depthScale}: DetectOptio
 
 /** What the network should give besides boxes. Depth is read inside the outline, along the axis that the points give. */
 export function fieldsFor({outlines, points, ripeness, intrinsics}: DetectOptions): FruitField[] {
-  const wanted = {outline: outlines || intrinsics, points: points || intrinsics, visible: points, ripeness}
+  const wanted = {
+    outline: outlines || intrinsics,
+    points: points || intrinsics,
+    visible: points || intrinsics,
+    ripeness,
+  }
   return (Object.keys(wanted) as FruitField[]).filter((field) => wanted[field])
 }
 

@@ -7,9 +7,9 @@ import {sum} from '../../base/statistics.js'
 import {toPhotoBox} from '../../media/image/letterbox.js'
 import type {Pixels} from '../../media/image/photo.js'
 import {openModel} from '../../weights/export/open-model.js'
-import {readCandidates} from '../detector/candidates.js'
+import {columnOf, readCandidates} from '../detector/candidates.js'
 import {detectorOf} from '../detector/detector.js'
-import {fieldReader} from '../detector/fruit-fields.js'
+import type {Output} from '../detector/network.js'
 import {cutTile} from '../detector/tiles.js'
 
 /** Each box is shown in a crop this many times its size, scaled to this many pixels, where fruit is easiest to see. */
@@ -35,7 +35,6 @@ export async function openRipenessNetwork(model: PathOrJson, threads?: number): 
     device: 'cpu',
     threads,
   })
-  const readFields = await fieldReader(network)
   return {
     release,
     async ripenessOf(pixels, {xyxy}, frame) {
@@ -49,12 +48,11 @@ export async function openRipenessNetwork(model: PathOrJson, threads?: number): 
       // No NMS: the cells that see one fruit are averaged, which is steadier than the best of them.
       const votes = readCandidates(network, output, LOWEST_SCORE).flatMap((cell) => {
         const overlap = iou(toPhotoBox(cell, prepared).xyxy, target)
-        const {ripeness = 0} = readFields(output, cell, prepared.pixels)
+        const [ripeness] = columnOf(output.named?.ripeness as Output, cell.cell)
         return overlap < LEAST_IOU ? [] : {ripeness, weight: cell.score * overlap ** 4}
       })
       if (votes.length === 0) return undefined
-      const mean = sum(votes.map(({ripeness, weight}) => ripeness * weight)) / sum(votes.map(({weight}) => weight))
-      return Math.round(1000 * mean) / 1000
+      return sum(votes.map(({ripeness, weight}) => ripeness * weight)) / sum(votes.map(({weight}) => weight))
     },
   }
 }

@@ -1,15 +1,35 @@
-// The red share of a fruit's visible surface.
-import {clip, type Xyxy} from '../../base/geometry/box.js'
+// The red share of a fruit's visible surface, by counting its red pixels.
+import type {Box} from '../../base/documents/manifest.js'
+import {clip, iou} from '../../base/geometry/box.js'
 import type {Pixels} from '../../media/image/photo.js'
 import {sampleGrid} from './cells.js'
 import {discountCover} from './cover.js'
-import {findSurface, weightedMean} from './surface.js'
+import {findSurface, liesWithin, weightedMean} from './surface.js'
+import {redGain} from './white-balance.js'
 
-/** `neighbours` are the boxes of other fruit that reach into this one. `redGain` corrects the photo's white balance. */
-export function redShare(pixels: Pixels, box: Xyxy, neighbours: readonly Xyxy[], redGain: number): number {
-  const visible = clip(box, pixels)
-  const grid = sampleGrid(pixels, visible, redGain)
-  const patches = findSurface(grid, visible, neighbours)
-  discountCover(grid, patches)
-  return weightedMean(patches, ({cell}) => cell.redness)
+/** Whether the other box may show a different fruit, in front of this one. A crowd or a much weaker guess does not. */
+function isNeighbour(other: Box, box: Box): boolean {
+  const overlap = iou(other.xyxy, box.xyxy)
+  if (overlap === 0 || overlap >= 0.5 || other.ignore) return false
+  return (other.score ?? 1) >= (box.score ?? 1) / 2 && !liesWithin(box.xyxy, other.xyxy)
+}
+
+/**
+ * A function that gives the ripeness of any of `fruit`, which are all the fruit in these pixels.
+ * If a network's figure is passed too, it gives the mean of the two, which errs less than either (bench/detection/picking.js).
+ */
+export function ripenessMeter(pixels: Pixels, fruit: Box[]): (box: Box, byNetwork?: number) => number {
+  const gain = redGain(
+    pixels,
+    fruit.map(({xyxy}) => xyxy),
+  )
+  return (box, byNetwork) => {
+    const visible = clip(box.xyxy, pixels)
+    const grid = sampleGrid(pixels, visible, gain)
+    const neighbours = fruit.filter((other) => isNeighbour(other, box)).map(({xyxy}) => xyxy)
+    const patches = findSurface(grid, visible, neighbours)
+    discountCover(grid, patches)
+    const counted = weightedMean(patches, ({cell}) => cell.redness)
+    return Math.round(500 * (counted + (byNetwork ?? counted))) / 1000
+  }
 }

@@ -3,7 +3,8 @@ import pMap from 'p-map'
 import type {PathOrJson} from '../../base/documents/document.js'
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
 import {InputError, UsageError} from '../../base/errors.js'
-import {iou, type Size, type Xyxy} from '../../base/geometry/box.js'
+import type {Size} from '../../base/geometry/box.js'
+import {moveBox, scaling} from '../../base/geometry/move.js'
 import {type Reporter, silent} from '../../base/reporter.js'
 import {defaultThreads} from '../../base/system/threads.js'
 import {checkPixels, isPixels, type Photo} from '../../media/image/letterbox.js'
@@ -21,9 +22,7 @@ import {
   stageOf,
   type Tally,
 } from './classes.js'
-import {redShare} from './red-share.js'
-import {liesWithin} from './surface.js'
-import {redGain} from './white-balance.js'
+import {ripenessMeter} from './red-share.js'
 
 export {gradedClasses, STAGES} from './classes.js'
 
@@ -41,13 +40,6 @@ export interface GradeOptions {
   reporter?: Reporter
 }
 
-/** Whether the other box may show a different fruit, in front of this one. A crowd or a much weaker guess does not. */
-function isNeighbour(other: Box, box: Box): boolean {
-  const overlap = iou(other.xyxy, box.xyxy)
-  if (overlap === 0 || overlap >= 0.5 || other.ignore) return false
-  return (other.score ?? 1) >= (box.score ?? 1) / 2 && !liesWithin(box.xyxy, other.xyxy)
-}
-
 /**
  * Gives each fruit its stage as its class, and its `ripeness`. Other boxes, such as stalks, stay as they are.
  * A box that has a `ripeness` keeps it, and for any other the red pixels are counted.
@@ -59,17 +51,15 @@ export function gradeBoxes(
   boxes: Box[],
   classes = [...new Set(boxes.map((box) => box.class))],
   frame: Size = pixels,
+  byNetwork = new Map<Box, number | undefined>(),
 ): Box[] {
   checkPixels(pixels)
-  const names = new Set(fruitClasses(classes))
-  const fruit = boxes.filter((box) => names.has(box.class))
-  const scales = [pixels.width / frame.width, pixels.height / frame.height]
-  const inPixels = ({xyxy}: Box) => xyxy.map((value, at) => value * scales[at % 2]) as Xyxy
-  const gain = redGain(pixels, fruit.map(inPixels))
+  const names = fruitClasses(classes)
+  const inPixels = (box: Box) => moveBox(box, scaling(frame, pixels))
+  const measure = ripenessMeter(pixels, boxes.filter((box) => names.includes(box.class)).map(inPixels))
   return boxes.map((box) => {
-    if (!names.has(box.class)) return box
-    const neighbours = () => fruit.filter((other) => isNeighbour(other, box)).map(inPixels)
-    const {ripeness = Math.round(redShare(pixels, inPixels(box), neighbours(), gain) * 1000) / 1000} = box
+    if (!names.includes(box.class)) return box
+    const {ripeness = measure(inPixels(box), byNetwork.get(box))} = box
     return {...box, class: stageOf(ripeness), ripeness}
   })
 }
@@ -84,7 +74,7 @@ function sizeToDecode(image: Size, boxes: Box[]): Size {
   return scaledToLongSide(image, Math.min(LONGEST_SIDE, scale * Math.max(image.width, image.height)))
 }
 
-/** Like `gradeBoxes`, but asks a network first if one is given. A file is decoded only if, and as far as, that is needed. */
+/** Like `gradeBoxes`, but asks a network too if one is given. A file is decoded only if, and as far as, that is needed. */
 export async function gradePhoto(
   photo: Photo,
   boxes: Box[],
@@ -101,9 +91,9 @@ export async function gradePhoto(
     )
   }
   const pixels = isPixels(photo) ? photo : await readPixels(photo, sizeToDecode(size, unknown))
-  const asked = async (box: Box) =>
-    network && unknown.includes(box) ? {...box, ripeness: await network.ripenessOf(pixels, box, size)} : box
-  return gradeBoxes(pixels, await pMap(boxes, asked, {concurrency: 1}), classes, size)
+  const byNetwork = new Map<Box, number | undefined>()
+  for (const box of unknown) byNetwork.set(box, await network?.ripenessOf(pixels, box, size))
+  return gradeBoxes(pixels, boxes, classes, size, byNetwork)
 }
 
 /** Fewer ripe boxes than this prove nothing, and a less sure one may be no fruit at all. */

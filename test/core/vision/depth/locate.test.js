@@ -64,6 +64,13 @@ test('a plain box stands for its ellipse, and has no cut point', () => {
   assert.equal([cutXyz, outline], [undefined, undefined])
 })
 
+test('a fruit that is partly hidden is taken to be wider than it shows', () => {
+  const seen = scene(CENTRE)
+  const [whole, half] = [1, 0.5].map((visible) => locate({...seen, box: {...seen.box, visible}}))
+  assertClose([whole.diameterMm, half.diameterMm], [31.7, 37.7], 1)
+  assertClose(half.xyz[2] - whole.xyz[2], 0.003, 0.0003)
+})
+
 test('holes, noise, a bleeding edge and a stalk in front hardly move it', () => {
   const seen = scene(CENTRE)
   const random = seededRandom('depth')

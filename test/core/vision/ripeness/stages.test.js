@@ -210,7 +210,7 @@ test('pixels with alpha are refused', () => {
   )
 })
 
-test("a drawn box gets the network's ripeness if the network sees a fruit there, and a count of red pixels if not", async () => {
+test("a drawn box gets the mean of the network's ripeness and its red share, or the latter where the network sees no fruit", async () => {
   const root = scratchFolder()
   await colourPhoto().toFile(join(root, 'a.png'))
   const boxes = [RIPE, UNRIPE, [200, 10, 230, 40]].map((xyxy) => ({class: 'fruit', xyxy}))
@@ -218,7 +218,7 @@ test("a drawn box gets the network's ripeness if the network sees a fruit there,
   const {images} = await gradeManifest(manifest, {model: await savePicker()})
   assert.equal(
     images[0].boxes.map(({ripeness}) => ripeness),
-    [0.5, 0.125, 0],
+    [0.75, 0.063, 0],
   )
 })
 
