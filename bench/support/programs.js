@@ -8,7 +8,7 @@ import {promisify} from 'node:util'
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url))
 
-function run(program, args) {
+export function run(program, args) {
   const start = performance.now()
   const {status, output, error} = spawnSync(program, args.map(String), {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -26,10 +26,16 @@ export function ours(...args) {
   return run(process.execPath, ['--import', `data:text/javascript,${report}`, here('../../bin/run.js'), ...args])
 }
 
+/** The command line for predict.py, which has the settings. */
+export function predictLine(install, model, source, settings) {
+  const all = JSON.stringify({threads: availableParallelism(), ...settings})
+  return [join(install, 'bin/python'), here('predict.py'), model, source, all]
+}
+
 /** What predict.py prints, with its `seconds`. */
-export function ultralytics(install, model, photos, {size, confidence, byClass}) {
-  const args = [model, photos, size, confidence, availableParallelism(), ...(byClass ? ['by-class'] : [])]
-  return run(join(install, 'bin/python'), [here('predict.py'), ...args])
+export function ultralytics(...parameters) {
+  const [program, ...args] = predictLine(...parameters)
+  return run(program, args)
 }
 
 /** Trains Ultralytics on a folder that `dataset --to yolo` wrote. `prefix` may pin it to some cores. */

@@ -1,8 +1,8 @@
-import {setFlagsFromString} from 'node:v8'
 import {Flags} from '@oclif/core'
 import {StrawberryCommand} from '../cli/command.js'
 import {datasetSummary} from '../cli/dataset-summary.js'
 import {inputArgument, json, listFlag, threads} from '../cli/flags.js'
+import {setHeapFlag} from '../cli/heap.js'
 import {inputsFrom, sourceInput} from '../cli/input.js'
 import {unreadMessage} from '../cli/unread.js'
 import {withDigest} from '../core/base/documents/digest.js'
@@ -52,7 +52,7 @@ export default class Dataset extends StrawberryCommand {
     const {argv, flags} = await this.parse(Dataset)
     const {reporter} = this
     // V8 lets the heap grow fourfold before it collects, so a large label file would stay in memory to the end.
-    setFlagsFromString('--heap-growing-percent=30')
+    setHeapFlag('heap-growing-percent', 30, 0)
     const rename = parseRenames(flags.rename ?? [])
     const drop = flags.drop && parseDrops(flags.drop)
     const output = {...flags, out: flags.to ? undefined : flags.out}

@@ -2,6 +2,7 @@ import {Flags} from '@oclif/core'
 import {StrawberryCommand} from '../cli/command.js'
 import {detectFlags, detectOptions, intrinsicsFlag, rawFlag, shardFlag} from '../cli/detect-flags.js'
 import {documentFlags, inputArgument, listFlag, positiveFlag, splitFlag} from '../cli/flags.js'
+import {setHeapFlag} from '../cli/heap.js'
 import {defaultModel, inputsFrom, modelInput, sourceInput} from '../cli/input.js'
 import {interruption} from '../cli/interruption.js'
 import {printLines} from '../cli/lines.js'
@@ -75,6 +76,8 @@ A file that cannot be read gets an error in place of its boxes, and the exit cod
     const model = await (flags.model ? modelInput(flags.model, reporter) : defaultModel(reporter))
 
     const {detectPhotos, streamDetections} = await import('../core/steps/detect/detect.js')
+    // A photo's pixels are freed at the next minor collection, and a small young heap brings that sooner.
+    setHeapFlag('semi-space-growth-factor', 1, 2)
     const signal = raw || liveInput(inputs) ? interruption(reporter, 'Stopping after this frame.') : undefined
     const undrawn: string[] = []
     const output = {draw, force, reporter, onDrawingFault: (message: string) => void undrawn.push(message)}

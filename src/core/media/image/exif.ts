@@ -44,6 +44,16 @@ export function captureFrom(exif: Buffer | undefined): Capture {
   }
 }
 
+/** False also for EXIF that is damaged, of which the decoder may still make something. */
+export function isStoredUpright(exif: Buffer | undefined): boolean {
+  try {
+    const tags = exif ? exifReader()(exif).Image : {}
+    return Boolean(tags) && (tags?.Orientation ?? 1) === 1
+  } catch {
+    return false
+  }
+}
+
 /** From the file's header alone. A file that is missing or unreadable has neither field. */
 export async function readCapture(path: string): Promise<Capture> {
   const metadata = await sharp(path, {limitInputPixels: false})

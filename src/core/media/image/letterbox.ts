@@ -1,7 +1,11 @@
 // Fitting a photo to a network's input: scaled with its proportions kept, and centred on grey.
+import {statSync} from 'node:fs'
 import {InputError} from '../../base/errors.js'
+import {readPiece} from '../../base/files/piece.js'
 import {clip, type Size} from '../../base/geometry/box.js'
 import {type Located, moveBox} from '../../base/geometry/move.js'
+import {isStoredUpright} from './exif.js'
+import {readJpegHeader} from './jpeg.js'
 import {type PhotoFile, type Pixels, resizePixels, scaledToLongSide, withPhoto} from './photo.js'
 
 /** The grey that YOLO networks are trained with. */
@@ -52,10 +56,21 @@ function scaledSize(photo: Size, fit: Fit): Size {
   return scaledToLongSide(photo, scale * Math.max(photo.width, photo.height))
 }
 
+/** Enough for the header of a photo without a large thumbnail. */
+const HEADER_BYTES = 16_384
+
+/** For a JPEG that needs no rotation. Asking sharp would cost a sixth of the time that decoding one megapixel takes. */
+function quickMetadata(file: PhotoFile): {autoOrient: Size; exif?: Buffer} | undefined {
+  if (typeof file === 'string' && !statSync(file, {throwIfNoEntry: false})?.isFile()) return undefined
+  const start = typeof file === 'string' ? readPiece(file, HEADER_BYTES, () => 0) : file.subarray(0, HEADER_BYTES)
+  const {width = 0, height = 0, exif} = readJpegHeader(Buffer.from(start.buffer, start.byteOffset, start.length)) ?? {}
+  return width > 0 && height > 0 && isStoredUpright(exif) ? {autoOrient: {width, height}, exif} : undefined
+}
+
 async function scale(source: Photo, fit: Fit): Promise<{photo: Size; scaled: Pixels; exif?: Buffer}> {
   if (!isPixels(source)) {
     return withPhoto(source, async (pipeline, ownExif) => {
-      const {autoOrient: photo, exif = ownExif} = await pipeline.metadata()
+      const {autoOrient: photo, exif = ownExif} = quickMetadata(source) ?? (await pipeline.metadata())
       const {width, height} = scaledSize(photo, fit)
       const data = await pipeline.resize(width, height, {fit: 'fill', kernel: 'linear'}).raw().toBuffer()
       return {photo, scaled: {data, width, height}, exif}

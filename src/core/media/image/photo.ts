@@ -12,6 +12,9 @@ export interface Pixels extends Size {
   data: Uint8Array
 }
 
+// Each photo is read once, so libvips's cache only costs time and memory. It also holds files open, which locks them on Windows.
+sharp.cache(false)
+
 /** The largest phone cameras make 200 million. */
 export const MAX_PIXELS = 300_000_000
 
