@@ -23,7 +23,7 @@ export function boxedPhoto(address: string, frame: Size, size: Size, boxes: {xyx
       Math.max(0, value * scale).toFixed(1),
     )
     const place = html`x="${x}" y="${y}" width="${width}" height="${height}" fill="none"`
-    return html`<rect ${place} stroke="#fff" stroke-width="3.5"/><rect ${place} stroke="${style.stroke}" stroke-width="2" stroke-dasharray="${style.strokeDasharray}"/>`
+    return html`<rect ${place} stroke="#fff" stroke-width="2.8"/><rect ${place} stroke="${style.stroke}" stroke-width="1.6" stroke-dasharray="${style.strokeDasharray}"/>`
   }
   return html`<image href="${address}" width="${size.width}" height="${size.height}" preserveAspectRatio="none"/>${boxes.map(rectangle)}`
 }

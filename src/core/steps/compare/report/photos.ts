@@ -14,7 +14,7 @@ const KINDS = [
   {kind: 'mistaken', name: 'wrong class', style: {stroke: '#cc79a7', strokeDasharray: '9 3 2 3'}},
 ] as const
 
-const [COLUMN, GAP, LEGEND_ENTRY] = [280, 8, 120]
+const [COLUMN, GAP, LEGEND_ENTRY] = [290, 8, 120]
 /** Pixels of the photo to each of the figure's, so that it prints sharply. */
 const DETAIL = 2
 
@@ -26,7 +26,7 @@ export async function photosFigure(models: Model[], reporter: Reporter): Promise
   })
   const leftOf = (column: number) => column * (COLUMN + GAP)
   const rows = []
-  let top = LINE_HEIGHT + 4
+  let top = 2 * LINE_HEIGHT + GAP
   for (const [row, photo] of columns[0]?.examples.entries() ?? []) {
     const size = scaledToLongSide(photo, COLUMN)
     const address = await embedded(readPixels(photo.path, scaledToLongSide(photo, DETAIL * COLUMN)))
@@ -45,9 +45,9 @@ export async function photosFigure(models: Model[], reporter: Reporter): Promise
   if (rows.length === 0) return undefined
   const headings = columns.map(
     ({name}, column) =>
-      html`<text x="${leftOf(column)}" y="14" font-weight="bold">${label(name, COLUMN / LETTER_WIDTH)}</text>`,
+      html`<text x="${leftOf(column)}" y="${2 * LINE_HEIGHT + 2}" font-weight="bold">${label(name, COLUMN / LETTER_WIDTH)}</text>`,
   )
-  const key = KINDS.map(({name, style}, index) => legendEntry(index * LEGEND_ENTRY, top, style, name))
+  const key = KINDS.map(({name, style}, index) => legendEntry(index * LEGEND_ENTRY, 2, style, name))
   const [title, width] = ['Hits and errors', Math.max(leftOf(columns.length) - GAP, KINDS.length * LEGEND_ENTRY)]
-  return {title, file: 'photos', svg: svgOf(title, width, top + LINE_HEIGHT, html`${headings}${rows}${key}`)}
+  return {title, file: 'photos', svg: svgOf(title, width, top, html`${headings}${rows}${key}`)}
 }
