@@ -126,7 +126,7 @@ test('a whole round: correcting, a second tab, a kill and a restart, training, a
     assert.is((await one.saved()).reviewed, false)
 
     // Zoomed in twice about the middle, the same drag covers 1 / 2.25 as much of the photo.
-    await one.press('+', '+')
+    await one.press('Escape', '+', '+')
     await one.drag([128, 96], [83, 51])
     assertClose((await one.saved()).boxes[3].xyxy, [108, 76, 128, 96], 1, 'drawn while zoomed')
     const corrected = await one.name()

@@ -13,9 +13,11 @@ interface ButtonProps {
   kind?: 'primary' | 'quiet' | 'class'
   disabled?: boolean
   pressed?: boolean
+  /** It has the focus when its dialog opens. */
+  isFirst?: boolean
 }
 
-export function Button({onClick, children, shortcut, label, kind, disabled, pressed}: ButtonProps) {
+export function Button({onClick, children, shortcut, label, kind, disabled, pressed, isFirst}: ButtonProps) {
   return (
     <button
       type="button"
@@ -24,6 +26,7 @@ export function Button({onClick, children, shortcut, label, kind, disabled, pres
       aria-label={label}
       aria-pressed={pressed}
       disabled={disabled}
+      autofocus={isFirst}
       onClick={() => onClick()}
     >
       {children}

@@ -144,7 +144,11 @@ export function selectNeighbour(step: 1 | -1): void {
 export function answerDoubt(isRight: boolean): void {
   const [doubt] = openDoubts()
   if (!doubt) return
-  if (isRight)
-    change({boxes: [...state.boxes.filter((box) => box !== doubt.remove), ...(doubt.add ? [doubt.add] : [])]})
-  else set({unanswered: state.unanswered.filter((key) => key !== doubtKey(doubt))})
+  if (!isRight) {
+    set({unanswered: state.unanswered.filter((key) => key !== doubtKey(doubt))})
+    return
+  }
+  const others = state.boxes.filter((box) => box !== doubt.remove)
+  // A new box is selected, so that its class can be put right at once.
+  change({boxes: others.concat(doubt.add ?? [])}, doubt.add && others.length)
 }

@@ -15,7 +15,7 @@ export function Question() {
       <p>{doubt.question}</p>
       <div class="row">
         <Button shortcut="Y" onClick={() => answerDoubt(true)}>
-          Yes, fix it
+          Yes
         </Button>
         <Button shortcut="X" onClick={() => answerDoubt(false)}>
           No

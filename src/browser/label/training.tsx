@@ -96,16 +96,19 @@ export function VerdictDialog({verdict: {headline, sentences, rows, warnings, ru
           </tr>
         ))}
       </table>
-      {warnings.map((warning) => (
-        <p key={warning} class="warning">
-          Note: {warning}
-        </p>
-      ))}
+      {warnings.length > 0 && (
+        <details class="hint">
+          <summary>Technical notes ({warnings.length})</summary>
+          {warnings.map((warning) => (
+            <p key={warning}>Warning: {warning}</p>
+          ))}
+        </details>
+      )}
       <p class="hint">
         The guesses now come from this model. It is saved in <code>{run}</code>, where <code>strawberry detect</code>{' '}
         finds it.
       </p>
-      <Button kind="primary" onClick={closeDialog}>
+      <Button kind="primary" isFirst onClick={closeDialog}>
         Go on
       </Button>
     </Dialog>

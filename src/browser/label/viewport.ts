@@ -1,7 +1,7 @@
 // The canvas, and which part of the photo it shows. The stage's own coordinates are the photo's pixels.
 import Konva from 'konva'
 import {centreOf, clamp, type Point, type Xyxy} from '../../core/base/geometry/box.js'
-import {state} from './state.js'
+import {selectedBox, state} from './state.js'
 
 /** In pixels of the screen: room for tags and handles at the photo's edge. */
 const MARGIN = 20
@@ -34,8 +34,10 @@ export function place(point: Point, onScreen: Point, wanted: number): void {
 
 export const fit = () => place([0, 0], [0, 0], 0)
 
-export function zoomBy(factor: number, around = middle()): void {
-  place(toPhoto(around), around, scale() * factor)
+/** About a point of the screen, or else the selected box, or else the middle. */
+export function zoomBy(factor: number, around?: Point): void {
+  const box = around ? undefined : selectedBox()
+  place(box ? centreOf(box.xyxy) : toPhoto(around ?? middle()), around ?? middle(), scale() * factor)
 }
 
 /** Brings a box to the middle if it is wholly out of view. */

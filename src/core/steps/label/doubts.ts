@@ -25,7 +25,7 @@ export function isOnFruitOf(box: Box, label: Box): boolean {
 /** The weightiest first. */
 export function doubtsOf(labels: Box[], guesses: Guess[]): Doubt[] {
   const odd = oddLabels(labels).map(({box, why}) => ({
-    question: `A slip? ${box.class}, ${why}.`,
+    question: `Delete this ${box.class} box? It is ${why}.`,
     remove: box,
     weight: 1,
   }))
@@ -33,9 +33,10 @@ export function doubtsOf(labels: Box[], guesses: Guess[]): Doubt[] {
     if (margin < 0) return []
     const weight = Math.tanh(margin / 2)
     const near = labels.filter((label) => isOnFruitOf(box, label))
-    if (near.length === 0) return {question: `A fruit without a box? The model sees ${box.class}.`, add: box, weight}
+    if (near.length === 0)
+      return {question: `Add a box here? The model sees ${classless ? 'a fruit' : box.class}.`, add: box, weight}
     if (classless || near.some((label) => label.ignore || label.class === box.class)) return []
-    const question = `The wrong class? It is labelled ${near[0].class}, and the model sees ${box.class}.`
+    const question = `Change this box from ${near[0].class} to ${box.class}, as the model suggests?`
     return {question, remove: near[0], add: {...near[0], class: box.class}, weight}
   })
   return [...odd, ...disputed].sort((a, b) => b.weight - a.weight)

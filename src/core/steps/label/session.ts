@@ -91,7 +91,11 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
     const split = await readDocument(manifestDocument, resolve(run, RUN_FILES.manifest))
     const [old, trained] = [guesser, await loadGuesser(result.model.path, {threads, device})]
     const outcomes = [await outcomesOnVal(split, old), await outcomesOnVal(split, trained)]
-    const verdict = {...verdictOf(split, outcomes), warnings: result.warnings, run: shown(run)}
+    const verdict = {
+      ...verdictOf(split, outcomes, result.model.start?.kept),
+      warnings: result.warnings,
+      run: shown(run),
+    }
     reporter.note([`Trained ${verdict.run}.`, ...verdict.sentences].join(' '))
     guesser = trained
     source.predictions.clear()

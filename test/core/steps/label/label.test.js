@@ -113,6 +113,11 @@ test('the verdict gives the errors before and after, and calls no small change a
   const slight = verdictOf(manifest, [outcomes(8, 2, 0), outcomes(9, 1, 0)])
   assert.equal([slight.headline, /too few/.test(slight.sentences[1])], ['About as good as before', true])
   assert.is(verdictOf(manifest, [outcomes(57, 3, 1), outcomes(40, 20, 5)]).headline, 'More mistakes than before')
+  const kept = verdictOf(manifest, [outcomes(2, 8, 0), outcomes(2, 8, 0)], true)
+  assert.equal(
+    [kept.headline, kept.sentences[1]],
+    ['Training found nothing better', 'It still misses more than half of: ripe.'],
+  )
 })
 
 test("only the page's own address gets an answer, and only with the source's photos", async () => {
