@@ -1,13 +1,15 @@
-// Whether the order of `label` teaches a model more than a random one. The labels of the train split stand in for the
-// person: in each round they give some more photos, and the model is trained further, briefly, and scored on test.
+// Whether choosing photos by uncertainty and novelty teaches a model faster than the shuffle that `label` uses. The labels
+// of train stand in for the person: each round adds photos, and the model is trained further, briefly, and scored on test.
 // Usage: node bench/training/label-order.js LABELS [SEEDS]
 import {onlySplit, photoPath} from '#core/base/documents/manifest.js'
 import {seededRandom} from '#core/base/random.js'
-import {mean, variance} from '#core/base/statistics.js'
+import {mean, sum, variance} from '#core/base/statistics.js'
 import {asInput, loadLabels, train} from '#core/index.js'
+import {fingerprintPhoto} from '#core/media/duplicates/fingerprint.js'
+import {readPixels} from '#core/media/image/photo.js'
 import {evaluate} from '#core/steps/evaluate/evaluate.js'
 import {guessesOf, loadGuesser} from '#core/steps/label/guesses.js'
-import {createOrder, looksOf, uncertaintyOf} from '#core/steps/label/order.js'
+import {areAlike} from '#core/steps/label/order.js'
 import {temporaryFolder} from '../support/programs.js'
 
 const [source, seeds = 5] = process.argv.slice(2)
@@ -17,30 +19,43 @@ const ROUNDS = [8, 16]
 /** Each round trains on this many images, however many photos it has. */
 const IMAGES = 192
 const SHARED = {size: 320, threads: 1}
-/** Each seed draws its own pool, as the page's order would otherwise be the same every time. */
+/** Each seed draws its own pool, as the chosen photos would otherwise be the same every time. */
 const POOL_SHARE = 0.7
 
 const labels = await loadLabels(source)
 const [all, val] = ['train', 'val'].map((split) => onlySplit(labels, split).images)
-const looks = new Map()
-for (const image of all) looks.set(image, await looksOf(photoPath(labels, image)))
 
-async function pageOrder(pool, done, count, model) {
+/** The square roots of a colour histogram, so that the distance between two is Hellinger's. */
+async function coloursOf(file) {
+  const {data} = await readPixels(file, {width: 120, height: 120})
+  const counts = Array(64).fill(0)
+  for (let at = 0; at < data.length; at += 3)
+    counts[16 * (data[at] >> 6) + 4 * (data[at + 1] >> 6) + (data[at + 2] >> 6)]++
+  return counts.map((count) => Math.sqrt((3 * count) / data.length))
+}
+
+const [colours, prints] = [new Map(), new Map()]
+for (const image of all) {
+  colours.set(image, await coloursOf(photoPath(labels, image)))
+  prints.set(image, await fingerprintPhoto(photoPath(labels, image)))
+}
+const distance = (a, b) => Math.hypot(...colours.get(a).map((value, bin) => value - colours.get(b)[bin]))
+
+/** A photo's worth is 1 + its guesses near the threshold, times its distance from the nearest photo that is done. */
+async function uncertainFirst(pool, done, count, model) {
   const guesser = await loadGuesser(model, SHARED)
-  let candidates = []
+  const uncertainty = new Map()
   for (const image of pool.filter((each) => !done.includes(each))) {
     const guesses = guessesOf(await guesser.predict(photoPath(labels, image)), labels.classes)
-    candidates.push({path: image.path, looks: looks.get(image), uncertainty: uncertaintyOf(guesses)})
+    uncertainty.set(image, sum(guesses.map(({margin}) => 1 / Math.cosh(margin / 2) ** 2)))
   }
   await guesser.release()
-  const [chosen, mostUseful] = [[...done], createOrder()]
+  const chosen = [...done]
+  const worth = (image) => (1 + uncertainty.get(image)) * Math.min(2, ...chosen.map((other) => distance(image, other)))
+  const isUnlike = (image) => !chosen.some((other) => areAlike(prints.get(image), prints.get(other)))
   while (chosen.length < count) {
-    const next = mostUseful(
-      candidates,
-      chosen.map((image) => looks.get(image)),
-    )
-    candidates = candidates.filter(({path}) => path !== next)
-    chosen.push(pool.find(({path}) => path === next))
+    const ranked = pool.filter((image) => !chosen.includes(image)).sort((a, b) => worth(b) - worth(a))
+    chosen.push(ranked.find(isUnlike) ?? ranked[0])
   }
   return chosen
 }
@@ -66,14 +81,14 @@ async function curve(order, seed) {
 }
 
 const runs = []
-for (let seed = 0; seed < seeds; seed++) runs.push([await curve(randomOrder, seed), await curve(pageOrder, seed)])
+for (let seed = 0; seed < seeds; seed++) runs.push([await curve(randomOrder, seed), await curve(uncertainFirst, seed)])
 
-console.log("| photos | random order | the page's order | difference ± standard error | seeds ahead |")
+console.log('| photos | shuffled | uncertain first | difference ± standard error | seeds ahead |')
 console.log('| --- | --- | --- | --- | --- |')
 ROUNDS.forEach((count, round) => {
-  const [random, page] = [0, 1].map((side) => runs.map((run) => run[side][round]))
-  const gains = page.map((score, seed) => score - random[seed])
+  const [random, chosen] = [0, 1].map((side) => runs.map((run) => run[side][round]))
+  const gains = chosen.map((score, seed) => score - random[seed])
   const difference = `${mean(gains).toFixed(3)} ± ${Math.sqrt(variance(gains) / gains.length).toFixed(3)}`
   const ahead = `${gains.filter((gain) => gain > 0).length} of ${gains.length}`
-  console.log(`| ${[count, mean(random).toFixed(3), mean(page).toFixed(3), difference, ahead].join(' | ')} |`)
+  console.log(`| ${[count, mean(random).toFixed(3), mean(chosen).toFixed(3), difference, ahead].join(' | ')} |`)
 })

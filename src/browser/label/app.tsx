@@ -163,7 +163,7 @@ export function App() {
         <Training status={status} />
         <ExistingLabels status={status} />
         {status.unsurveyed > 0 && !status.training && (
-          <p class="hint">The model has {plural(status.unsurveyed, 'more photo')} to look at.</p>
+          <p class="hint">Looking for mistakes in {plural(status.unsurveyed, 'more photo')}.</p>
         )}
       </aside>
       <Footer />

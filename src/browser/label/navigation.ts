@@ -68,7 +68,7 @@ export function visitPhoto(path: string): Promise<void> {
   return openPhoto(path)
 }
 
-/** To the photo that is most worth a person's time, or along the trail after going back. */
+/** To the server's choice, or along the trail after going back. */
 export function forward(): Promise<void> {
   return go(async () => trail.paths[trail.at + 1] ?? (await ask('next', {passed: trail.paths})).path)
 }

@@ -1,70 +1,106 @@
-// Which photo to show next. `bench/training/label-order.js` sets this order against a random one.
+// Which photo to show next. New photos are simply shuffled: in `bench/training/label-order.js`, choosing those that the
+// model is unsure of taught it no faster.
+import {setTimeout} from 'node:timers/promises'
+import pMap from 'p-map'
+import {InputError} from '../../base/errors.js'
+import {seededRandom} from '../../base/random.js'
+import type {Reporter} from '../../base/reporter.js'
 import {sum} from '../../base/statistics.js'
 import {type Fingerprint, fingerprintPhoto} from '../../media/duplicates/fingerprint.js'
 import {matchesInPlace, matchesMoved} from '../../media/duplicates/match.js'
-import {pixelsToSharp, readPixels} from '../../media/image/photo.js'
-import type {Guess} from './protocol.js'
+import {entryOf, stateOf} from './changes.js'
+import {doubtsOf} from './doubts.js'
+import type {Guess, PhotoView} from './protocol.js'
+import type {Labels} from './store.js'
 
-export interface Looks {
-  /** The square roots of a colour histogram, so that the distance between two is Hellinger's. */
-  colours: Float32Array
-  print: Fingerprint
+export interface OrderInput {
+  labels(): Labels
+  fileOf(path: string): string
+  guessesFor(path: string): Promise<Guess[]>
+  reporter: Reporter
 }
 
-const THUMBNAIL = {width: 120, height: 120}
+/** How long the first choice waits for the survey. After that it is made among the labels surveyed so far. */
+const PATIENCE_MS = 3000
+/** These two keep a choice quick: the done photos that a new one is compared with, and the new ones that are tried. */
+const MOST_COMPARED = 100
+const MOST_TRIED = 30
 
-export async function looksOf(photo: string): Promise<Looks> {
-  const pixels = await readPixels(photo, THUMBNAIL)
-  const {data} = pixels
-  const counts = new Float32Array(64)
-  for (let at = 0; at < data.length; at += 3)
-    counts[((data[at] >> 6) << 4) | ((data[at + 1] >> 6) << 2) | (data[at + 2] >> 6)]++
-  const [print] = await fingerprintPhoto(await pixelsToSharp(pixels).png({compressionLevel: 0}).toBuffer())
-  return {colours: counts.map((count) => Math.sqrt((3 * count) / data.length)), print}
+export function areAlike(first: Fingerprint[], second: Fingerprint[]): boolean {
+  return first.some((a) => second.some((b) => matchesInPlace(a, b) || matchesMoved(a, b)))
 }
 
-/** About the number of boxes that could go either way: each counts 1 at its threshold, and less further from it. */
-export function uncertaintyOf(guesses: Guess[]): number {
-  return sum(guesses.map(({margin}) => 1 / Math.cosh(margin / 2) ** 2))
-}
-
-function distance({colours: first}: Looks, {colours: second}: Looks): number {
-  let squares = 0
-  for (let bin = 0; bin < first.length; bin++) squares += (first[bin] - second[bin]) ** 2
-  return Math.sqrt(squares)
-}
-
-export interface Candidate {
-  path: string
-  looks: Looks
-  uncertainty: number
-}
-
-/** Near-duplicates are sought among this many of the done photos, the nearest in colour. */
-const NEIGHBOURS = 8
-/** Novelty is judged for this many of the most uncertain photos, so that a choice among thousands stays quick. */
-const SHORTLIST = 200
-
-/** Chooses photos one after another, and remembers the near-duplicates that it has met. */
-export function createOrder() {
+export function createOrder({labels, fileOf, guessesFor, reporter}: OrderInput) {
+  const paths = seededRandom('label').shuffled([...labels().photos.keys()])
+  const inState = (state: PhotoView['state']) => paths.filter((path) => stateOf(entryOf(labels(), path)) === state)
+  const prints = new Map<string, Fingerprint[]>()
   const duplicates = new Set<string>()
+  /** The summed weight of the doubts about each photo's existing labels. */
+  const doubts = new Map<string, number>()
+  let unsurveyed = 0
+  let survey = {stop: new AbortController(), done: Promise.resolve(), ready: Promise.resolve()}
 
-  /** The most uncertain photo that is unlike those `done`. Near-duplicates of those come only when no other is left. */
-  return function mostUseful(candidates: Candidate[], done: Looks[]): string | undefined {
-    const ranked = candidates.toSorted((a, b) => b.uncertainty - a.uncertainty)
-    const open = ranked.filter(({path}) => !duplicates.has(path))
-    for (let start = 0; start < open.length; start += SHORTLIST) {
-      const judged = open.slice(start, start + SHORTLIST).map(({path, looks, uncertainty}) => {
-        const nearest = done.map((other) => ({other, apart: distance(looks, other)})).sort((a, b) => a.apart - b.apart)
-        const worth = (1 + uncertainty) * (nearest[0]?.apart ?? 1)
-        return {path, print: looks.print, neighbours: nearest.slice(0, NEIGHBOURS), worth}
-      })
-      for (const {path, print, neighbours} of judged.sort((a, b) => b.worth - a.worth)) {
-        if (!neighbours.some(({other}) => matchesInPlace(print, other.print) || matchesMoved(print, other.print)))
-          return path
-        duplicates.add(path)
-      }
+  async function printsOf(path: string): Promise<Fingerprint[]> {
+    // A photo that cannot be read is reported when it is opened.
+    const found = prints.get(path) ?? (await fingerprintPhoto(fileOf(path)).catch(() => []))
+    prints.set(path, found)
+    return found
+  }
+
+  async function firstUnlike(candidates: string[], done: string[]): Promise<string | undefined> {
+    const untried = candidates.filter((path) => !duplicates.has(path))
+    const others = untried.length > 0 ? (await pMap(done.slice(-MOST_COMPARED), printsOf, {concurrency: 4})).flat() : []
+    for (const path of untried.slice(0, MOST_TRIED)) {
+      if (!areAlike(await printsOf(path), others)) return path
+      duplicates.add(path)
     }
-    return ranked[0]?.path
+    return untried[MOST_TRIED] ?? candidates[0]
+  }
+
+  async function surveyLabels(signal: AbortSignal): Promise<void> {
+    const waiting = inState('labelled').filter((path) => !doubts.has(path))
+    unsurveyed = waiting.length
+    for (const path of waiting) {
+      if (signal.aborted) return
+      const guesses = await guessesFor(path).catch((error) => {
+        if (!(error instanceof InputError)) throw error
+        reporter.warn(error.message)
+        return []
+      })
+      doubts.set(path, sum(doubtsOf(entryOf(labels(), path).boxes ?? [], guesses).map(({weight}) => weight)))
+      unsurveyed--
+    }
+  }
+
+  return {
+    unsurveyed: () => unsurveyed,
+
+    /** Sets the model's guesses against the existing labels, in the background. `afresh` is for a new model. */
+    startSurvey({afresh}: {afresh: boolean}): Promise<void> {
+      if (afresh) doubts.clear()
+      const stop = new AbortController()
+      const surveyed = surveyLabels(stop.signal)
+      const done = surveyed.catch(() => {})
+      survey = {stop, done, ready: Promise.race([done, setTimeout(PATIENCE_MS, undefined, {ref: false})])}
+      return surveyed
+    },
+
+    async stopSurvey(): Promise<void> {
+      survey.stop.abort()
+      await survey.done
+    },
+
+    /** Unfinished drafts, then doubtful labels, then new photos with near-duplicates last, then the other labels. */
+    async next(passed: string[]): Promise<string | undefined> {
+      await survey.ready
+      const closed = new Set(passed)
+      const open = (state: PhotoView['state']) => inState(state).filter((path) => !closed.has(path))
+      const doubtOf = (path: string) => doubts.get(path) ?? 0
+      const [doubtful] = open('labelled')
+        .filter(doubtOf)
+        .sort((a, b) => doubtOf(b) - doubtOf(a))
+      const done = [...open('reviewed'), ...passed.filter((path) => labels().photos.has(path))]
+      return open('draft')[0] ?? doubtful ?? (await firstUnlike(open('new'), done)) ?? open('labelled')[0]
+    },
   }
 }

@@ -12,7 +12,7 @@ const path = z.string()
 export const REQUESTS = {
   status: z.object({}),
   photo: z.object({path}),
-  /** The most useful photo that is not reviewed, and not among `passed`. */
+  /** The next photo that is not reviewed, and not among `passed`. */
   next: z.object({passed: z.array(path)}),
   list: z.object({reviewed: z.boolean(), search: z.string(), count: z.int().positive()}),
   /** `before` is what the tab last knew, so that the server can keep what another tab has changed since. */
@@ -82,7 +82,7 @@ export interface Status {
   reviewed: number
   /** Photos whose labels came with the source, and are not yet confirmed. */
   unconfirmed: number
-  /** Photos that the model has yet to look at. */
+  /** Photos whose existing labels have yet to be set against the model's guesses. */
   unsurveyed: number
   /** Changes with every save and every new model. */
   revision: number

@@ -12,10 +12,10 @@ import {BUNDLED} from '../../weights/runs/bundled.js'
 import {RUN_FILES} from '../../weights/runs/run-files.js'
 import {addClass, applyEdit, confirmLabels, entryOf, removeClass, stateOf} from './changes.js'
 import {type Guesser, guessesOf, loadGuesser, sureBoxes} from './guesses.js'
+import {createOrder} from './order.js'
 import type {Action, Reply, Request, Status} from './protocol.js'
 import type {LabelSource} from './source.js'
 import type {Labels, Store} from './store.js'
-import {createSurvey} from './survey.js'
 import {startFor, trainAside, trainingManifest} from './training.js'
 import {outcomesOnVal, verdictOf} from './verdict.js'
 
@@ -48,7 +48,7 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
   const fileOf = (path: string) => photoPath(store.labels().manifest, entryOf(store.labels(), path))
   const guessesFor = async (path: string) =>
     guessesOf(source.predictions.get(path) ?? (await guesser.predict(fileOf(path))), store.labels().manifest.classes)
-  const survey = createSurvey({labels: store.labels, fileOf, guessesFor, reporter})
+  const order = createOrder({labels: store.labels, fileOf, guessesFor, reporter})
 
   function fail(error: unknown): void {
     told.failure = messageOf(error)
@@ -67,7 +67,7 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
       photos: photos.size,
       reviewed: states.filter((state) => state === 'reviewed').length,
       unconfirmed: states.filter((state) => state === 'labelled').length,
-      unsurveyed: survey.left(),
+      unsurveyed: order.unsurveyed(),
       needed: FEWEST_TO_TRAIN,
     }
   }
@@ -106,10 +106,10 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
 
   /** The survey rests meanwhile, as training is fitted to the clock and needs every core. */
   async function trainRound(minutes: number, signal: AbortSignal): Promise<void> {
-    await survey.stop()
+    await order.stopSurvey()
     const isNew = await train(minutes, signal).catch(fail)
     told.training = undefined
-    survey.start({afresh: isNew === true}).catch(fail)
+    order.startSurvey({afresh: isNew === true}).catch(fail)
   }
 
   const actions: Session['actions'] = {
@@ -123,7 +123,7 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
       const {width, height, boxes = sureBoxes(guesses)} = image
       return {path, width, height, state: stateOf(image), boxes, guesses, error}
     },
-    next: async ({passed}) => ({path: await survey.next(passed)}),
+    next: async ({passed}) => ({path: await order.next(passed)}),
     list({reviewed, search, count}) {
       const matches = [...store.labels().photos].filter(
         ([path, image]) => image.reviewed === reviewed && folded(path).includes(folded(search)),
@@ -152,7 +152,7 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
     },
   }
 
-  survey.start({afresh: true}).catch(fail)
+  order.startSurvey({afresh: true}).catch(fail)
   return {
     actions,
     fileOf,
@@ -162,7 +162,7 @@ export function startSession(source: LabelSource, store: Store, first: Guesser, 
     async close() {
       round.stop.abort()
       await round.done
-      await survey.stop()
+      await order.stopSurvey()
       await guesser.release()
     },
   }

@@ -235,19 +235,23 @@ test('existing labels open whole with the likely mistakes first, and can be acce
   assert.equal(readdirSync(folder), ['farm.json', 'labels.json', 'photos'])
 })
 
-test('the most uncertain photo comes first, and its near-duplicate last', async () => {
-  const unsure = [0, 50, 100].map((left) => box(left, 'ripe', {score: 0.5}))
-  const {source, out, truth} = await predictedPhotos(5, (_, index) => (index >= 3 ? unsure : []))
-  const [original, copy] = truth.images.slice(3).map(({path}) => path)
-  await sharp(join(truth.root, original)).modulate({brightness: 1.4}).toFile(join(truth.root, copy))
-  const {ask, confirm, surveyed} = await open(source, out)
-  await surveyed()
+test('near-duplicates of the photos that are done come last, and are not lost', async () => {
+  const {source, out} = await barePhotos(3)
+  for (const name of readdirSync(source)) {
+    for (const brightness of [0.8, 1.4])
+      await sharp(join(source, name))
+        .modulate({brightness})
+        .toFile(join(source, `${brightness}-${name}`))
+  }
+  const {ask, confirm} = await open(source, out)
   const order = []
-  for (const _ of truth.images) {
+  for (let count = 0; count < 9; count++) {
     order.push((await ask('next', {passed: []})).path)
     await confirm(order.at(-1))
   }
-  assert.equal([order[0], order[4]].sort(), [original, copy])
+  const views = order.map((path) => path.slice(-11))
+  assert.equal(views.slice(0, 3).sort(), ['bed0000.jpg', 'bed0001.jpg', 'bed0002.jpg'])
+  assert.equal(order.sort(), readdirSync(source))
   assert.equal(await ask('next', {passed: []}), {})
 })
 
