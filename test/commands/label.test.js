@@ -141,6 +141,7 @@ test('a whole round: correcting, a second tab, a kill and a restart, training, a
 
     first.server.kill('SIGKILL')
     await once(first.server, 'exit')
+    await one.page.getByText('The program has stopped').waitFor()
     await one.drag([10, 10], [50, 70])
     await one.page.getByText('Not saved').waitFor()
     await one.page.close()
