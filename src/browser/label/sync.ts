@@ -10,6 +10,8 @@ const POLL_MS = 1000
 async function refreshPhoto(): Promise<boolean> {
   const [{photo: shown}, posted] = [state, postedCount()]
   if (!shown) return true
+  // An answer from before a change is saved would take the change back.
+  if (state.unsaved > 0) return false
   const photo = await ask('photo', {path: shown.path})
   if (state.photo !== shown || postedCount() !== posted || state.isDragging || state.isLoading) return false
   const hasOtherGuesses = photo.state === 'new' && JSON.stringify(photo.guesses) !== JSON.stringify(shown.guesses)
