@@ -32,14 +32,10 @@ def start(scratch, export):
     )
     sys.path.insert(0, find_spec("label_studio").submodule_search_locations[0])
     import django
-    from django.apps import apps
-    from django.conf import settings
     from django.core.management import call_command
 
     django.setup()
-    # Making the tables as they now are is far quicker than going through their history.
-    settings.MIGRATION_MODULES = {app.label: None for app in apps.get_app_configs()}
-    call_command("migrate", run_syncdb=True, verbosity=0)
+    call_command("migrate", verbosity=0)
     from organizations.models import Organization
     from rest_framework.test import APIClient
     from users.models import User

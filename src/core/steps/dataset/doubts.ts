@@ -23,7 +23,7 @@ function mostlyIgnored(images: ImageEntry[]): string | false {
 
 function uncorrected(images: ImageEntry[]): string | false {
   const boxed = images.filter(({boxes, original}) => boxes?.length && !original)
-  const unchanged = boxed.filter(({prelabelled, reviewed}) => prelabelled && !reviewed).length
+  const unchanged = boxed.filter(({prelabelled}) => prelabelled).length
   return (
     unchanged > boxed.length / 2 &&
     `${unchanged} of ${counted(boxed.length, 'photo')} with boxes hold uncorrected pre-labels: a model's own boxes, unchanged. Scores against them flatter that model, and training on them repeats its mistakes.`

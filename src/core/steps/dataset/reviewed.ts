@@ -3,7 +3,7 @@ import type {ImageEntry, Manifest} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {counted} from '../../base/wording.js'
 
-const withoutScores = (image: ImageEntry): ImageEntry => ({
+const asLabels = ({prelabelled: _, ...image}: ImageEntry): ImageEntry => ({
   ...image,
   boxes: (image.boxes ?? []).map(({score: _, ...box}) => box),
 })
@@ -11,7 +11,7 @@ const withoutScores = (image: ImageEntry): ImageEntry => ({
 /** If any photo says whether it was reviewed, only those that were, as labels. Other manifests pass whole. */
 export function onlyReviewed(manifest: Manifest, name: string): {manifest: Manifest; findings: string[]} {
   if (manifest.images.every(({reviewed}) => reviewed === undefined)) return {manifest, findings: []}
-  const images = manifest.images.filter(({reviewed}) => reviewed).map(withoutScores)
+  const images = manifest.images.filter(({reviewed}) => reviewed).map(asLabels)
   if (images.length === 0)
     throw new InputError(`no photo of ${name} is reviewed\n  Confirm their boxes in \`strawberry label\` first.`)
   const {predicted: _, shard: __, ...rest} = manifest

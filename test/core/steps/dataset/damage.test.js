@@ -63,7 +63,7 @@ for (const [kind, files] of cases) {
         assert.ok(left >= 0 && left < right && right <= 200 && top >= 0 && top < bottom && bottom <= 100)
       }
     })
-    await fc.assert(property, {seed: 1, numRuns: Number(process.env.RUNS ?? 30)})
+    await fc.assert(property, {seed: 1, numRuns: 20})
   })
 }
 

@@ -171,6 +171,10 @@ const SHAPES = {
     ),
     [BOX],
   ],
+  'Label Studio regions to which a script gave one id': [
+    studio({result: [20, 50].map((x) => region({...SQUARE, x, rectanglelabels: ['ripe']}, {id: 'r'}))}),
+    [BOX, 'ripe 100 40 120 60'],
+  ],
   "Label Studio's JSON-MIN": [
     {'a.jpg': JPEG, 'min.json': [{image: 'a.jpg', annotation_id: 1, label: [{...SQUARE, rectanglelabels: ['ripe']}]}]},
     [BOX],

@@ -51,20 +51,22 @@ function shapeOf({bbox, segmentation}: Fields): Located {
   return {...traced, ...rectangle([x, y, x + width, y + height])}
 }
 
-function boxOf(fields: Fields, category: Fields & {name: string}): Box {
-  const values = listOf(fields.keypoints, 'keypoints').map((value) => numberOf(value, 'a value of keypoints'))
+function pointsOf({keypoints}: Fields, category: Fields): Pick<Box, 'points' | 'attributes'> {
+  const values = listOf(keypoints, 'keypoints').map((value) => numberOf(value, 'a value of keypoints'))
   if (values.length % 3 > 0) throw new InputError(`keypoints has ${values.length} values, but needs three for each`)
   const names = listOf(category.keypoints, "the category's keypoints").map((name) => nameOf(name, "a keypoint's name"))
-  const {points, attributes} = readKeypoints(values, names)
+  return readKeypoints(values, names)
+}
+
+function boxOf(fields: Fields, category: Fields & {name: string}): Box {
+  const {xyxy, outline} = shapeOf(fields)
   // CVAT, which alone writes `attributes`, sets iscrowd on every mask to say that it is stored as run lengths.
   const isCvatMask = 'attributes' in fields && 'counts' in fieldsOf(fields.segmentation)
-  return {
-    class: category.name,
-    ...shapeOf(fields),
-    points,
-    ignore: (isSet(fields.iscrowd) && !isCvatMask) || isSet(fields.ignore),
-    attributes: fields.attributes ? {...fieldsOf(fields.attributes), ...attributes} : attributes,
-  }
+  const ignore = (isSet(fields.iscrowd) && !isCvatMask) || isSet(fields.ignore)
+  const box: Box = {class: category.name, xyxy, outline, ignore}
+  if (fields.keypoints) Object.assign(box, pointsOf(fields, category))
+  if (fields.attributes) box.attributes = {...fieldsOf(fields.attributes), ...box.attributes}
+  return box
 }
 
 /** Without those that only head the others, as Roboflow's category 0 does, or stand for the background. */
@@ -108,7 +110,9 @@ export function readCoco(file: string, json: unknown): Annotations {
         const category = categories.get(id)
         if (!category) throw new InputError(`category_id ${id} is not among the categories`)
         used.add(id)
-        entry.boxes.push({...boxOf(fields, category), score: isScored ? Number(fields.score) : undefined, at})
+        entry.boxes.push(
+          Object.assign(boxOf(fields, category), {score: isScored ? Number(fields.score) : undefined, at}),
+        )
       })
     })
   }

@@ -73,7 +73,7 @@ function answersOf(results: Fields[]): Fields {
 /** A region has a result for each tag: its shape, its class if a separate tag gives that, and any other answers. */
 function addRegion(entry: Entry, results: Fields[], at: Path, defaultScore?: number): void {
   const region = {...results[0], value: Object.assign({}, ...results.map(contentOf))} as Fields
-  const [value, shape, group] = [contentOf(region), shapeOf(region), groupOf(region.parentID ?? region.id)]
+  const [value, shape, group] = [contentOf(region), shapeOf(region), groupOf(region.parentID)]
   const size = statedSize(region.original_width, region.original_height)
   const picture = size && typeof value.imageDataURL === 'string' ? value.imageDataURL : undefined
   if (!shape && !picture && !('x' in value && 'y' in value))
@@ -95,11 +95,14 @@ function addRegion(entry: Entry, results: Fields[], at: Path, defaultScore?: num
 }
 
 function addRegions(entry: Entry, results: Fields[], at: Path, defaultScore?: number): void {
+  const parents = new Set(results.map(({parentID}) => parentID))
   // Scripts give several regions one id, but a region has only one class.
   const classed = grouped(results.filter(labelsOf), ({id}) => id)
   const keyOf = (index: number) => ((classed.get(results[index].id)?.length ?? 0) > 1 ? [] : (results[index].id ?? []))
   for (const indices of grouped(results.keys(), keyOf).values()) {
     const [own, place] = [indices.map((index) => results[index]), [...at, indices[0]]]
+    // A parent is in one group with its children.
+    if (parents.has(own[0].id) && !own[0].parentID) own[0] = {...own[0], parentID: own[0].id}
     attempt(entry, place, () => addRegion(entry, own, place, defaultScore))
   }
 }

@@ -48,8 +48,8 @@ function classOf(text: unknown, names?: string[]): string {
 
 /** Where no config states them. A polygon has an even count of values, none of which is 2. */
 function keypointsIn(values: unknown[]): YoloClasses['keypoints'] {
+  if (values.length <= 4 || values.length % 3 !== 1) return undefined
   const rest = values.slice(4).map(Number)
-  if (rest.length === 0 || rest.length % 3 > 0) return undefined
   if (!rest.every((value, at) => at % 3 < 2 || [0, 1, 2].includes(value))) return undefined
   const isPolygon = rest.length % 2 === 0 && !rest.includes(2) && rest.some((value) => value !== 0)
   return isPolygon ? undefined : {count: rest.length / 3, stride: 3}
@@ -103,7 +103,7 @@ export function boxOfRow([id, ...values]: unknown[], {names, keypoints = keypoin
 export function readYolo(file: string, text: string, classes: YoloClasses): Entry {
   const entry = createEntry({file, sidecar: true, fractions: true, classes: classes.names})
   for (const {text: row, at} of linesOf(text))
-    attempt(entry, at, () => entry.boxes.push({...boxOfRow(valuesOf(row), classes), at}))
+    attempt(entry, at, () => entry.boxes.push(Object.assign(boxOfRow(valuesOf(row), classes), {at})))
   return entry
 }
 

@@ -2,7 +2,7 @@
 import type {Box} from '../../../base/documents/manifest.js'
 import {InputError} from '../../../base/errors.js'
 import {area, clip, intersectionArea, type Size, type Xyxy} from '../../../base/geometry/box.js'
-import {boundsOf, moveBox, roundedBox, scaling, type Transform} from '../../../base/geometry/move.js'
+import {boundsOf, type Located, moveBox, roundedBox, scaling, type Transform} from '../../../base/geometry/move.js'
 import type {PhotoHeader} from '../../../media/image/header.js'
 import {attempt, type Entry, type StatedBox} from '../annotations.js'
 import type {Classes} from './classes.js'
@@ -85,7 +85,7 @@ function isRectangle(ring: number[], [left, top, right, bottom]: Xyxy): boolean 
   return ring.every(isAtSide) && corners().size >= 4
 }
 
-function soundOutline({xyxy, outline = []}: StatedBox, photo: Size, repairs: Set<Repair>): number[][] | undefined {
+function soundOutline({xyxy, outline = []}: Located, photo: Size, repairs: Set<Repair>): number[][] | undefined {
   const rings = outline.filter((ring) => ring.length >= 6)
   if (rings.length === 0 || (rings.length === 1 && isRectangle(rings[0], xyxy))) return undefined
   const bounds = boundsOf(rings)
@@ -110,6 +110,21 @@ export function withoutRepeats(boxes: Box[], repairs: Set<Repair>): Box[] {
   return [...unique.values()]
 }
 
+/** On the photo, and without the fields that are empty. */
+function placed(stated: StatedBox, transform: Transform, photo: Size, repairs: Set<Repair>): Box {
+  const {xyxy, outline, points, ignore, score, id, attributes} = stated
+  const moved = roundedBox(moveBox({xyxy, outline, points}, transform))
+  const box: Box = {class: stated.class, xyxy: clip(moved.xyxy, photo)}
+  const rings = outline && soundOutline(moved, photo, repairs)
+  if (ignore) box.ignore = true
+  if (score !== undefined) box.score = score
+  if (id !== undefined) box.id = id
+  if (rings) box.outline = rings
+  if (points) box.points = moved.points
+  if (attributes) box.attributes = attributes
+  return box
+}
+
 /** Faults are added to the entry. */
 export function boxesOf(entry: Entry, photo: PhotoHeader, classes: Classes, repairs: Set<Repair>): Box[] {
   const boxes: Box[] = []
@@ -120,21 +135,15 @@ export function boxesOf(entry: Entry, photo: PhotoHeader, classes: Classes, repa
     if (repair) repairs.add(repair)
     const transform = repair === 'turned' ? turning(frame, photo) : scaling(frame, photo)
     const instances = instancesOf(entry)
-    const rectangles = (list: StatedBox[]) => list.filter(({outline}) => !outline).length
-    if (instances.length < rectangles(entry.boxes)) repairs.add('parts')
+    if (instances.length < entry.boxes.filter(({outline}) => !outline).length) repairs.add('parts')
     for (const stated of instances) {
       attempt(entry, stated.at, () => {
-        const moved = roundedBox(moveBox(stated, transform))
-        if (area(stated.xyxy) === 0) return repairs.add('empty')
-        assertInside(stated.xyxy, frame, photo)
-        const xyxy = clip(moved.xyxy, photo)
-        if (area(xyxy) === 0) return repairs.add('empty')
-        const {score, id, points, attributes} = moved
-        const outline = soundOutline(moved, photo, repairs)
+        if (area(stated.xyxy) > 0) assertInside(stated.xyxy, frame, photo)
+        const box = placed(stated, transform, photo, repairs)
+        if (area(box.xyxy) === 0) return void repairs.add('empty')
         const {names, ignore} = classes.meaningOf(stated.class)
-        const rest = {ignore: ignore || stated.ignore || undefined, score, id, outline, points, attributes}
-        const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined))
-        return boxes.push(...names.map((name) => ({class: name, xyxy, ...given})))
+        if (ignore) box.ignore = true
+        for (const name of names) boxes.push({...box, class: name})
       })
     }
   })

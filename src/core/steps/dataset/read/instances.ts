@@ -100,7 +100,8 @@ export function instancesOf(entry: Entry): StatedBox[] {
   const parts: StatedBox[] = []
   for (const box of entry.boxes) attempt(entry, box.at, () => parts.push(box.attributes ? interpreted(box) : box))
   const keyOf = (box: StatedBox) => (box.group === undefined ? box : `${box.group} ${folded(box.class)}`)
-  const boxes = withPolygonsJoined([...grouped(parts, keyOf).values()]).map(joinedParts)
+  const mayJoin = parts.some(({group, outline}) => group !== undefined || outline)
+  const boxes = mayJoin ? withPolygonsJoined([...grouped(parts, keyOf).values()]).map(joinedParts) : parts
   if (entry.points.length > 0) attachPoints(entry, boxes)
   return boxes
 }

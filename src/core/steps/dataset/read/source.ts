@@ -101,7 +101,9 @@ export async function readSource(
   flagEmptyBoxes(used)
   const main = labelled.flatMap(([, own]) => own.filter(({supplement}) => !supplement || own[0].supplement))
   const classes = classesOf(main, listed)
-  const isNameless = used.some((entry) => entry.fractions && !entry.classes && /\.txt$/i.test(entry.file))
+  const isNameless = used.some(
+    (entry) => entry.fractions && !entry.classes && entry.boxes.length > 0 && /\.txt$/i.test(entry.file),
+  )
   const isPrelabelled = await prelabelTest([found.photoRoot ?? found.root, dirname(found.root)])
 
   const fate = policy ?? (labelled.length === 0 ? 'keep' : 'skip')
