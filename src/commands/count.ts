@@ -18,7 +18,7 @@ export default class Count extends StrawberryCommand {
     `Gives totals by class, and for each photo or video. A tracked fruit counts once, and a box that only flickers does not.
 What could not be read is shown as missing, never as no fruit, and the exit code is then 1.`
   static override examples = [
-    '<%= config.bin %> detect row.mp4 | <%= config.bin %> count',
+    '<%= config.bin %> detect row.mp4 | <%= config.bin %> count --draw check',
     '<%= config.bin %> count found.json --by folder,date --csv --out counts.csv',
     '<%= config.bin %> count found.json --by folder,date --calibrate hand.csv --report week',
     '<%= config.bin %> count found.json --each --csv --out fruit.csv',
@@ -34,6 +34,9 @@ What could not be read is shown as missing, never as no fruit, and the exit code
     }),
     each: Flags.boolean({description: 'list every fruit, with its time, ripeness, size and position'}),
     report: Flags.string({description: 'write a page of totals, trends, a map and pictures into this folder'}),
+    draw: Flags.string({
+      description: 'write contact sheets of the counted fruit, and of what was left out, into this folder',
+    }),
     csv: Flags.boolean({description: 'print the rows as CSV, for a spreadsheet', exclusive: ['json']}),
     ...documentFlags,
   }

@@ -30,6 +30,7 @@ export type {Intrinsics} from './vision/depth/camera.js'
 export {type Detection, type DetectOptions, type Detector, loadDetector} from './vision/detector/detector.js'
 export {detectStream} from './vision/detector/stream.js'
 export {gradeBoxes, gradeManifest} from './vision/ripeness/stages.js'
+export {createTracker, type Tracker} from './vision/track/tracker.js'
 
 // These need TensorFlow.js, which a program that only detects should not wait for.
 

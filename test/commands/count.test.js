@@ -1,6 +1,7 @@
 import {parse} from 'csv-parse/sync'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
+import {silent} from '#core/base/reporter.js'
 import {countFruit} from '#core/steps/count/count.js'
 import {assertRefused, strawberry} from '../support/cli.js'
 
@@ -18,8 +19,8 @@ const count = (value, options) => countFruit([{value, name: 'found.json', folder
 const framesOf = (path, length, boxesAt) =>
   Array.from({length}, (_, frame) => photo(path, [], {frame, boxes: boxesAt(frame)}))
 
-test('a tracked fruit counts once in its video, by its last vote, and a flicker not at all', async () => {
-  const row = (frame) => [box(frame < 2 ? 'unripe' : 'ripe', {id: 1}), ...(frame === 3 ? [box('ripe', {id: 2})] : [])]
+test('a tracked fruit counts once in its video, by its vote, and a flicker not at all', async () => {
+  const row = (frame) => [box(frame > 3 ? 'unripe' : 'ripe', {id: 1}), ...(frame === 3 ? [box('ripe', {id: 2})] : [])]
   const flicker = (frame) => (frame === 1 ? [box('ripe', {id: 1})] : [])
   const {total, images} = await count(
     manifest([...framesOf('a.mp4', 6, row), ...framesOf('b.mp4', 6, row), ...framesOf('c.mp4', 6, flicker)]),
@@ -35,51 +36,31 @@ test('a tracked fruit counts once in its video, by its last vote, and a flicker 
   )
 })
 
-/** A fruit that crosses the frame in `frames` frames from `start`, and is found in those that `isFound` picks. */
-const crossing =
-  (id, name, start, frames, isFound = () => true, score = 0.9) =>
-  (frame) => {
-    const [step, {width}] = [frame - start, photo('any.mp4', [])]
-    const x = ((step + 0.5) / frames) * width
-    return step >= 0 && step < frames && isFound(step) ? box(name, {id, score, xyxy: [x - 0.1, 0, x + 0.1, 2]}) : []
-  }
-const totalOf = async (length, ...fruit) =>
-  (await count(manifest(framesOf('a.mp4', length, (frame) => fruit.flatMap((each) => each(frame)))))).total
+const totalOf = async (images) => (await count(manifest(images))).total
+/** A ripe fruit that is found in the first `ripe` frames, and an unripe one in the first `unripe`. */
+const briefly = (ripe, unripe, more) =>
+  framesOf('a.mp4', 60, (frame) => [
+    ...(frame < ripe ? [box('ripe', {id: 1})] : []),
+    ...(frame < unripe ? [box('unripe', {id: 2})] : []),
+  ]).map((image) => ({...image, ...more(image.frame)}))
 
-test('what counts does not depend on the pace, which may change within a video', async () => {
-  const lingering = [crossing(1, 'ripe', 0, 150), crossing(2, 'unripe', 0, 150, (step) => step % 8 === 0, 0.3)]
-  const sweeping = [crossing(3, 'ripe', 150, 6), crossing(4, 'ripe', 150, 6, (step) => step % 3 === 0)]
-  assert.equal(await totalOf(170, ...lingering, ...sweeping), {ripe: 3, unripe: 0})
+test('the faster the camera or the lower its rate, the fewer sightings make a fruit', async () => {
+  const counted = [
+    briefly(8, 3, (frame) => ({time: frame / 30, motion: [0, 0, 1]})),
+    briefly(2, 1, (frame) => ({time: frame / 30, motion: [4, 0, 1]})),
+    briefly(2, 1, (frame) => ({time: frame / 30, motion: [0, 0, 1.08]})),
+    briefly(3, 1, (frame) => ({time: frame / 5})),
+  ]
+  for (const images of counted) assert.equal(await totalOf(images), {ripe: 1, unripe: 0})
 })
 
-test('before a camera that drives ahead, a fruit counts that is found only from near by', async () => {
-  const nearing = (id, name, isFound) => (frame) => {
-    const half = 300 / (90 - frame)
-    return isFound(frame) ? box(name, {id, xyxy: [50 - half, 50 - half, 50 + half, 50 + half]}) : []
-  }
-  const large = nearing(1, 'ripe', () => true)
-  const small = nearing(2, 'ripe', (frame) => frame >= 72)
-  const flicker = nearing(3, 'unripe', (frame) => frame % 9 === 0)
-  assert.equal(await totalOf(80, large, small, flicker), {ripe: 2, unripe: 0})
-})
-
-test('a fruit that slides out of the picture is not taken for a camera that backs away', async () => {
-  const leaving = (frame) => box('ripe', {id: 1, xyxy: [0, 30, Math.max(4, 40 - 4 * frame), 60]})
-  const flicker = (frame) => (frame < 4 ? box('unripe', {id: 2, xyxy: [70, 70, 80, 80]}) : [])
-  assert.equal(await totalOf(60, leaving, flicker), {ripe: 1, unripe: 0})
-})
-
-test('a fruit counts that is picked early before a still camera, or that the camera passes twice', async () => {
-  const standing = (id, until) => (frame) => (frame < until && frame % 8 > 0 ? box('ripe', {id}) : [])
-  assert.equal(await totalOf(200, standing(1, 200), standing(2, 25)), {ripe: 2, unripe: 0})
-  assert.equal(await totalOf(200, crossing(1, 'ripe', 0, 8), crossing(1, 'ripe', 190, 8)), {ripe: 1, unripe: 0})
-})
-
-test('what is found for a short while counts only if it scores well above the threshold', async () => {
-  const brief = (frame) => (frame < 20 ? [box('ripe', {id: 2, score: 0.8}), box('unripe', {id: 3, score: 0.6})] : [])
-  const images = framesOf('a.mp4', 200, (frame) => [box('ripe', {id: 1}), ...brief(frame)])
-  const predicted = {model: 'a.onnx', confidence: 0.5, size: 640, nmsIou: 0.5, nmsPerClass: false}
-  assert.equal((await count(manifest(images, {predicted}))).total, {ripe: 2, unripe: 0})
+test('what was left out is told, and a label is never left out', async () => {
+  const [images, notes] = [briefly(60, 1, () => ({})), []]
+  const {leftOut} = await count(manifest(images), {reporter: {...silent, note: (note) => notes.push(note)}})
+  assert.is(leftOut, 1)
+  assert.match(notes.join(), /Left out 1 track/)
+  const labels = images.map((image) => ({...image, boxes: image.boxes.map(({score, ...label}) => label)}))
+  assert.equal(await totalOf(labels), {ripe: 1, unripe: 1})
 })
 
 test('in tracked photos that barely overlap, a fruit that is seen once counts, in its first photo', async () => {

@@ -3,9 +3,11 @@ import {once} from 'node:events'
 import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {createInterface} from 'node:readline'
+import sharp from 'sharp'
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {probeVideo} from '#core/media/video/probe.js'
+import {CELL} from '#core/steps/count/crops.js'
 import {assertClose} from '../support/assert.js'
 import {assertRefused, documentFrom, PROGRAM, strawberry} from '../support/cli.js'
 import {colourModel, colourPhoto, RIPE, saveModel} from '../support/graphs.js'
@@ -48,6 +50,18 @@ videoTest("a phone's folder is counted and drawn, without the video of a Live Ph
   )
   assert.is((await probeVideo(join(cwd, 'seen/IMG_2.mp4'))).seconds, 0.2)
   assert.equal(documentFrom(args, {cwd}), found)
+})
+
+videoTest('a rendered row has a known count, and a contact sheet shows each fruit that was counted', async () => {
+  const cwd = scratchFolder()
+  const truth = documentFrom(['synth', '--video', '--count', '3', '--size', '160', '--out', 'row'], {cwd})
+  const shown = truth.images.flatMap(({boxes}) => boxes).filter(({visible, ignore}) => visible >= 0.5 && !ignore)
+  const fruit = new Set(shown.map(({id}) => id)).size
+  const {total} = documentFrom(['count', 'row/manifest.json', '--draw', 'check'], {cwd})
+  assert.equal([fruit > 5, total.ripe + total.unripe], [true, fruit])
+  const rows = Math.ceil(total.ripe / 10) + Math.ceil(total.unripe / 10)
+  const {height} = await sharp(join(cwd, 'check/row.mp4.sheet-1.jpg')).metadata()
+  assert.is(Math.floor(height / CELL), rows)
 })
 
 videoTest('--draw never replaces the video itself', async () => {

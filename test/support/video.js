@@ -1,7 +1,6 @@
 // Small videos, made by the installed ffmpeg.
 import {execFileSync, spawnSync} from 'node:child_process'
 import {test} from 'uvu'
-import {writeVideo} from '../../fixtures/film.js'
 import {colourPhoto} from './graphs.js'
 
 const hasFfmpeg = spawnSync('ffmpeg', ['-version']).status === 0
@@ -15,6 +14,14 @@ export function videoTest(name, body) {
 
 export function ffmpeg(...args) {
   execFileSync('ffmpeg', ['-v', 'error', '-y', ...args.map(String)])
+}
+
+/** Encodes frames of one size at 30 a second. `options` are ffmpeg's for the output. */
+export async function writeVideo(path, frames, {width, height}, options) {
+  const raw = ['-f', 'rawvideo', '-pix_fmt', 'rgb24', '-s', `${width}x${height}`, '-r', '30', '-i', '-']
+  const input = Buffer.concat(frames.map(({data}) => data))
+  execFileSync('ffmpeg', ['-v', 'error', '-y', ...raw, ...options, path], {input})
+  return path
 }
 
 export const colourFrame = {data: await colourPhoto().raw().toBuffer(), width: 256, height: 144}

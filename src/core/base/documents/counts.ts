@@ -43,6 +43,7 @@ const fruitSchema = z.object({
 const itemSchema = z.object({
   path: z.string(),
   frames: z.int().optional().describe('For a video'),
+  leftOut: z.int().optional().describe('Tracks that were found too briefly to count'),
   total: byClass.optional().describe('A fruit that is tracked through photos counts in the first'),
   error: z.string().optional().describe('Why it has no total'),
   estimate: estimates,
@@ -63,6 +64,7 @@ const countsSchema = z.object({
   classes: z.array(z.string()),
   total: byClass,
   missing: z.int().describe('Photos and videos that could not be read, and are in no total'),
+  leftOut: z.int().optional().describe('Tracks that were found too briefly to count, and are in no total'),
   estimate: estimates,
   calibration: z.array(calibrationSchema).optional().describe('How each column of the table was estimated'),
   images: z.array(itemSchema),

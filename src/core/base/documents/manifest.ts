@@ -46,6 +46,13 @@ export const imageSchema = z.object({
   prelabelled: z.boolean().optional().describe("Whether its boxes are a model's pre-labels that nobody has changed"),
   frame: z.int().nonnegative().optional().describe('The number of the frame in a video'),
   time: z.number().optional().describe('Seconds from the start of the video'),
+  motion: z
+    .tuple([z.number(), z.number(), z.number()])
+    .optional()
+    .describe(
+      'How far fruit at the centre moved since the frame before, right and down in pixels, and by what factor it grew',
+    ),
+  cut: z.boolean().optional().describe('Whether the frame has nothing in common with the one before'),
   tiles: z.int().optional().describe('How many tiles the photo was detected on, if any'),
   boxes: z.array(boxSchema).optional(),
   error: z.string().optional().describe('Why the photo has no boxes'),
@@ -133,7 +140,17 @@ export function photoPath(manifest: Pick<Manifest, 'root'>, image: Pick<ImageEnt
 }
 
 /** An entry without its labels, or what an earlier run found. */
-export function withoutBoxes({boxes, labelled, reviewed, prelabelled, tiles, error, ...entry}: Listed): Listed {
+export function withoutBoxes({
+  boxes,
+  labelled,
+  reviewed,
+  prelabelled,
+  tiles,
+  motion,
+  cut,
+  error,
+  ...entry
+}: Listed): Listed {
   return entry
 }
 

@@ -17,10 +17,6 @@ export function thresholdOf(given: Thresholds | number, className: string): numb
   return thresholds && Object.hasOwn(thresholds, className) ? thresholds[className] : threshold
 }
 
-export function lowestThreshold(given: Thresholds | number): number {
-  return typeof given === 'number' ? given : Math.min(given.threshold, ...Object.values(given.thresholds ?? {}))
-}
-
 /** The classes that `confidence` does not name keep the thresholds that they have. */
 export function withConfidence(own: Thresholds, confidence: Confidence | undefined, classes: string[]): Thresholds {
   for (const value of typeof confidence === 'object' ? Object.values(confidence ?? {}) : [confidence ?? 0]) {

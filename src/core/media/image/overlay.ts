@@ -10,7 +10,7 @@ const COLUMN_WIDTH = 0.61
 const LONGEST_NAME = 40
 
 /** XML has no way to write most control characters. */
-function escaped(text: string): string {
+export function escaped(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ').replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)
 }
 

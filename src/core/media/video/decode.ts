@@ -16,6 +16,10 @@ export interface Decoding extends VideoFacts {
   input: string[]
   /** Larger frames are scaled down to this. */
   longSide: number
+  /** Or to this share of their own size, if that is more. */
+  leastShare?: number
+  /** The first frame to give. */
+  from?: number
   /** A camera, which ends only if something is wrong. */
   isEndless?: boolean
   /** For a stream, the seconds of silence after which `input` makes ffmpeg give up. */
@@ -26,10 +30,10 @@ export interface Decoding extends VideoFacts {
 /** By default ffmpeg gives two neighbouring pixels one colour, and the network then misses about one fruit in 25. */
 const SCALING = 'bilinear+full_chroma_int+accurate_rnd'
 
-function filtersFor({longSide, isInterlaced}: Decoding): string {
-  const long = `min(${longSide},max(iw,ih))`
+function filtersFor({longSide, leastShare = 0, from = 0, isInterlaced}: Decoding): string {
+  const long = `round(clip(${longSide},${leastShare}*max(iw,ih),max(iw,ih)))`
   const scale = `scale=w='max(1,round(${long}*min(1,dar)))':h='max(1,round(${long}/max(1,dar)))':flags=${SCALING}`
-  return [...STAMP_FILTERS, ...(isInterlaced ? ['yadif'] : []), scale].join(',')
+  return [...STAMP_FILTERS, ...(isInterlaced ? ['yadif'] : []), `trim=start_frame=${from}`, scale].join(',')
 }
 
 /** Each is a PPM file: "P6\n640 360\n255\n", then the pixels. */
@@ -53,7 +57,7 @@ export async function* decodeFrames(
   decoding: Decoding,
   signal?: AbortSignal,
 ): AsyncGenerator<Frame & {isLive: boolean}> {
-  const {name, input, seconds, patience, threads} = decoding
+  const {name, input, seconds, patience, from = 0, threads} = decoding
   const {everyFrame} = await ffmpegBuild()
   if (signal?.aborted) return
   const {child, succeeded, stop} = start('ffmpeg', [
@@ -65,18 +69,24 @@ export async function* decodeFrames(
   try {
     const log = readLog(child.stderr)
     let [frame, time] = [0, 0]
-    let first: (Stamp & {toSrgb: ReturnType<typeof srgbConverter>}) | undefined
+    let first: Stamp | undefined
+    let toSrgb: ReturnType<typeof srgbConverter>
     let [asked, longestWait] = [Infinity, 0]
     const stopWaiting = () => {
       longestWait = Math.max(longestWait, (performance.now() - asked) / 1000)
     }
     for await (const photo of picturesIn(child.stdout)) {
       stopWaiting()
+      for (; frame < from; frame++) {
+        const {value: skipped} = await log.stamps.next()
+        first ??= skipped
+      }
       const {value: stamp} = await log.stamps.next()
       if (!stamp || signal?.aborted) break
       // ffmpeg scales any later frames of another size to fit the first.
-      first ??= {...stamp, toSrgb: srgbConverter(log)}
-      first.toSrgb?.(photo)
+      first ??= stamp
+      if (frame === from) toSrgb = srgbConverter(log)
+      toSrgb?.(photo)
       time = Math.round((stamp.microseconds - first.microseconds) / 1000) / 1000 || time
       yield {frame: frame++, time, size: first.size, photo, isLive: log.seconds === undefined}
       asked = performance.now()

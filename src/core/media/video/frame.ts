@@ -11,5 +11,7 @@ export interface Frame {
   size: Size
   /** The frame, which may have been scaled down. */
   photo: Pixels
+  /** For a file: this frame again with a longer side, which those after it then have too. Call it before taking the next. */
+  enlarge?(longSide: number): Promise<Pixels>
   depth?: DepthFrame
 }

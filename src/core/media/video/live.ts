@@ -10,6 +10,8 @@ import type {Reply, Request} from './live-worker.js'
 
 /** A network camera that is silent for this many seconds has gone. */
 const PATIENCE = 15
+/** A live frame cannot be decoded again, so it keeps at least this share of its width, in case its fruit is small. */
+const LEAST_SHARE = 0.5
 
 async function inputFor(source: string, patience: number): Promise<string[]> {
   const camera = /^camera:(.*)/i.exec(source)?.[1]
@@ -36,7 +38,15 @@ export async function* liveFrames(
   const isEndless = /^(rtsps?:|camera:|\/dev\/)/i.test(source)
   const input = await inputFor(source, patience)
   // Each further decoding thread delays the frames by one.
-  const workerData: Decoding = {name: withoutSecrets(source), input, longSide, isEndless, patience, threads: 1}
+  const workerData: Decoding = {
+    name: withoutSecrets(source),
+    input,
+    longSide,
+    leastShare: LEAST_SHARE,
+    isEndless,
+    patience,
+    threads: 1,
+  }
   const worker = new Worker(new URL('./live-worker.js', import.meta.url), {workerData})
   const send = (request: Request) => worker.postMessage(request)
   const stop = () => send('stop')

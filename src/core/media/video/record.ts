@@ -1,7 +1,9 @@
 // Writing a video with its boxes drawn in.
 import type {Box} from '../../base/documents/manifest.js'
 import {SIGNATURE} from '../../base/files/derived.js'
+import type {Size} from '../../base/geometry/box.js'
 import {withBoxes} from '../image/draw.js'
+import {resizePixels} from '../image/photo.js'
 import {type Encoder, startEncoder} from './encode.js'
 import type {Frame} from './frame.js'
 
@@ -19,14 +21,20 @@ export function createRecorder(path: string, classes: string[], framesPerSecond 
   const rate = Math.min(framesPerSecond, 120)
   let encoder: Encoder | undefined
   let written = 0
+  let shown: Size | undefined
   return {
     async add({photo, size, time}, boxes) {
-      encoder ??= await startEncoder(path, {...photo, framesPerSecond: rate, comment: SIGNATURE})
+      // Frames grow when their fruit needs tiles, and a video has one size.
+      shown ??= {width: photo.width, height: photo.height}
+      encoder ??= await startEncoder(path, {...shown, framesPerSecond: rate, comment: SIGNATURE})
       const due = Math.round(time * rate) + 1
       const copies = Math.min(due - written, Math.ceil(LONGEST_STILL * rate))
       if (copies <= 0) return
       written = due
-      const picture = await withBoxes(photo, boxes, size, classes).removeAlpha().raw().toBuffer()
+      const picture = await withBoxes(await resizePixels(photo, shown), boxes, size, classes)
+        .removeAlpha()
+        .raw()
+        .toBuffer()
       for (let copy = 0; copy < copies; copy++) await encoder.write(picture)
     },
     finish: async () => encoder?.finish(),

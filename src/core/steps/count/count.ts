@@ -9,6 +9,8 @@ import {showThresholds, type Thresholds} from '../../base/documents/thresholds.j
 import {InputError} from '../../base/errors.js'
 import {commonFolder} from '../../base/files/paths.js'
 import {type Reporter, silent} from '../../base/reporter.js'
+import {sum} from '../../base/statistics.js'
+import {counted} from '../../base/wording.js'
 import {checkReportFolder} from '../report/destination.js'
 import {calibrate, estimatesOf, factsOf} from './calibration/calibrate.js'
 import {below, type Row, readable, rowsBy, totalOf} from './groups.js'
@@ -27,7 +29,9 @@ export interface CountOptions {
   each?: boolean
   /** A folder for the page. */
   report?: string
-  /** Replaces a page there that is not an earlier report. */
+  /** A folder for contact sheets, with a crop of each fruit. */
+  draw?: string
+  /** Replaces a page that is not an earlier report, and files that are not earlier sheets. */
   force?: boolean
   reporter?: Reporter
 }
@@ -92,7 +96,7 @@ function eachFruit(rows: Row[], root: string, isGrouped: boolean): CountedFruit[
 
 /** A tracked fruit counts once. What could not be read is `missing`, and never counts as no fruit. */
 export async function countFruit(inputs: CountInput[], options: CountOptions = {}): Promise<Counts> {
-  const {calibrate: table, report, reporter = silent} = options
+  const {calibrate: table, report, draw, reporter = silent} = options
   const words = splitKeys(options.by ?? '')
   if (table !== undefined) await access(table)
   if (report !== undefined && !options.force) await checkReportFolder(report, 'count')
@@ -113,6 +117,7 @@ export async function countFruit(inputs: CountInput[], options: CountOptions = {
     path: below(root, item),
     ...(item.frames && {frames: item.frames}),
     ...(item.error === undefined ? {total: totalOf([item], classes)} : {error: item.error}),
+    ...(item.leftOut.length > 0 && {leftOut: item.leftOut.length}),
     ...(!isGrouped && estimateOf([rows[index]])),
   }))
   const groupOf = (row: Row): CountedGroup => {
@@ -126,6 +131,13 @@ export async function countFruit(inputs: CountInput[], options: CountOptions = {
       ...estimateOf([row]),
     }
   }
+  const leftOut = sum(readable(items).map((item) => item.leftOut.length))
+  if (leftOut > 0) {
+    const advice = draw === undefined ? ' --draw shows them.' : ''
+    reporter.note(`Left out ${counted(leftOut, 'track')} found too briefly to be fruit.${advice}`)
+  }
+  if (draw !== undefined)
+    await (await import('./sheets.js')).drawSheets(readable(items), classes, {...options, draw, root})
   if (report !== undefined) {
     const {writeReport} = await import('./report/report.js')
     await writeReport(report, {rows, classes, root, calibrations}, reporter)
@@ -136,6 +148,7 @@ export async function countFruit(inputs: CountInput[], options: CountOptions = {
     classes,
     total: totalOf(readable(items), classes),
     missing: items.length - readable(items).length,
+    ...(leftOut > 0 && {leftOut}),
     ...estimateOf(rows),
     ...(calibrations.length > 0 && {calibration: calibrations.map(factsOf)}),
     images,

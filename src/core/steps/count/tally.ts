@@ -1,12 +1,12 @@
 // Counting the fruit of one run of detect, image by image.
 
 import {type Box, type ImageEntry, type Manifest, photoPath} from '../../base/documents/manifest.js'
-import {lowestThreshold, type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
+import {type Thresholds, thresholdOf} from '../../base/documents/thresholds.js'
 import {InputError} from '../../base/errors.js'
-import {sequenceOf} from '../../vision/track/sequence.js'
-import {createSightings, type Sightings} from './flicker.js'
+import {addVote, sequenceOf, type Votes, winnerOf} from '../../vision/track/sequence.js'
+import {isFruit, weightOfSighting} from './flicker.js'
 
-/** A counted fruit where it scored highest. A track's class is its vote. */
+/** A counted fruit where it scored highest. For a track, that is among the boxes of the class that won its vote. */
 export interface Fruit {
   box: Box
   image: Omit<ImageEntry, 'boxes'>
@@ -23,14 +23,26 @@ export interface Item {
   seconds?: number
   error?: string
   fruit: Fruit[]
+  /** Tracks that were found too briefly to count. */
+  leftOut: Fruit[]
   /** A few frames of a video, evenly spaced, for the report to show. */
   stills: ImageEntry[]
 }
 
+interface Track {
+  firstIn: Item
+  votes: Votes
+  /** Its best sighting in each class. */
+  best: Map<string, Fruit>
+  /** Of all its sightings. */
+  weight: number
+}
+
+/** A video, or the photos of a folder. */
 interface Sequence {
-  sightings: Sightings
-  /** By id. The class is the last, as the tracker's vote is then complete. */
-  tracks: Map<number, {class: string; firstIn: Item; best: Fruit}>
+  tracks: Map<number, Track>
+  /** What a fruit would weigh that was found in every image. */
+  weight: number
 }
 
 const MOST_STILLS = 8
@@ -45,11 +57,9 @@ function addFrame(item: Item, image: ImageEntry): void {
   item.stills.push(image)
 }
 
-export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, confidence: Thresholds | number) {
-  const threshold = Math.max(lowestThreshold(confidence), manifest.predicted?.confidence ?? 0)
+export function createTally(manifest: Pick<Manifest, 'root'>, confidence: Thresholds | number) {
   const items = new Map<string, Item>()
   const sequences = new Map<string, Sequence>()
-  const framesIn = (sequence: string) => items.get(sequence)?.frames ?? 0
 
   function itemOf(image: ImageEntry): Item {
     const {path, taken, gps} = image
@@ -58,6 +68,7 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
       taken,
       gps,
       fruit: [],
+      leftOut: [],
       stills: [],
     }
     items.set(path, item)
@@ -68,15 +79,13 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
     add(image: ImageEntry): void {
       const item = itemOf(image)
       const {boxes = [], ...picture} = image
+      const weight = weightOfSighting(image, item.seconds)
       item.seconds = image.time ?? item.seconds
       if (!image.boxes) item.error ??= image.error ?? `${image.path} has no boxes`
       else if (image.frame !== undefined) addFrame(item, image)
-      const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {
-        sightings: createSightings(threshold),
-        tracks: new Map(),
-      }
+      const sequence: Sequence = sequences.get(sequenceOf(image)) ?? {tracks: new Map(), weight: 0}
       sequences.set(sequenceOf(image), sequence)
-      const tracked: Box[] = []
+      sequence.weight += weight
       // Outlines are most of a box's bytes, and no count needs them.
       for (const {outline, ...box} of boxes) {
         const {id, ignore, score = 1} = box
@@ -90,19 +99,20 @@ export function createTally(manifest: Pick<Manifest, 'root' | 'predicted'>, conf
           item.fruit.push({box, image: picture})
           continue
         }
-        tracked.push(box)
-        const {firstIn = item, best} = sequence.tracks.get(id) ?? {}
-        const isBest = !best || score > (best.box.score ?? 1)
-        sequence.tracks.set(id, {class: box.class, firstIn, best: isBest ? {box, image: picture} : best})
+        const track: Track = sequence.tracks.get(id) ?? {firstIn: item, votes: new Map(), best: new Map(), weight: 0}
+        sequence.tracks.set(id, track)
+        addVote(track.votes, box)
+        // A label does not flicker.
+        track.weight += box.score === undefined ? 1 : weight
+        const best = track.best.get(box.class)
+        if (!best || score > (best.box.score ?? 1)) track.best.set(box.class, {box, image: picture})
       }
-      sequence.sightings.add(tracked, image)
     },
     finish(): Item[] {
-      for (const [name, {sightings, tracks}] of sequences) {
-        // A video of nothing but flickers has no typical fruit to go by.
-        const fruit = new Set(sightings.fruit(framesIn(name) >= 3 ? 2 : 1))
-        for (const [id, {class: vote, firstIn, best}] of tracks) {
-          if (fruit.has(id)) firstIn.fruit.push({...best, box: {...best.box, class: vote}})
+      for (const sequence of sequences.values()) {
+        for (const {firstIn, votes, best, weight} of sequence.tracks.values()) {
+          const fruit = best.get(winnerOf(votes))
+          if (fruit) firstIn[isFruit(weight, sequence.weight) ? 'fruit' : 'leftOut'].push(fruit)
         }
       }
       return [...items.values()]

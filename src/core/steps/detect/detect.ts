@@ -40,14 +40,15 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
     else reporter.warn(message)
   }
   const settings: PipelineOptions = {...options, pictures, classes, onDrawingFault, trackers: new Map()}
-  let [done, tiled] = [0, 0]
+  const tiled = new Set<string>()
+  let done = 0
   let unchecked = options.intrinsics
   const advance = () => reporter.progress('Detecting', ++done, media.images.length)
   try {
     for (const source of sourcesOf(plan)) {
       for await (const image of runPipeline(detector, source, settings)) {
         if ('photos' in source) advance()
-        if ('photos' in source && image.tiles) tiled++
+        if (image.tiles) tiled.add(image.path)
         if (unchecked && image.boxes && !isCentred(unchecked, image)) {
           reporter.warn(
             `cx and cy are far from the middle of ${image.width}×${image.height}. If the intrinsics are for another size, every position is wrong.`,
@@ -61,8 +62,8 @@ async function* detectAll(detector: Detector, plan: Plan, classes: string[], opt
   } finally {
     await detector.release()
   }
-  if (tiled > 0 && !options.tile)
-    reporter.note(`Tiled ${counted(tiled, 'large photo')} with small fruit. --no-tile is faster.`)
+  if (tiled.size > 0 && !options.tile)
+    reporter.note(`Tiled ${counted(tiled.size, 'file')} with small fruit. --no-tile is faster.`)
   if (pictures && isAllDrawn) reporter.note(`Drew the boxes in ${options.draw}.`)
 }
 

@@ -2,9 +2,7 @@
 // What only some runs need is imported late, as start-up is most of the time that one photo takes.
 import {pMapIterable} from 'p-map'
 import {type ImageEntry, withSize} from '../../base/documents/manifest.js'
-import {moveBox, roundedBox, scaling} from '../../base/geometry/move.js'
 import {type Reporter, silent} from '../../base/reporter.js'
-import {readDepth} from '../../media/image/depth.js'
 import {isPixels} from '../../media/image/letterbox.js'
 import {readPixels, scaledToLongSide} from '../../media/image/photo.js'
 import type {Detector} from '../../vision/detector/detector.js'
@@ -12,8 +10,9 @@ import {faultOfPhoto} from '../../vision/detector/model-error.js'
 import {readAhead} from '../../vision/detector/stream.js'
 import {sequenceOf} from '../../vision/track/sequence.js'
 import type {Tracker} from '../../vision/track/tracker.js'
+import {detectSteps} from './detecting.js'
 import type {DrawingOptions} from './drawing.js'
-import {readSource, type Shot, type Source} from './source.js'
+import {readSource, type Shot, type Source, type Step} from './source.js'
 
 export interface PipelineOptions extends DrawingOptions {
   stages?: boolean
@@ -30,36 +29,18 @@ export interface PipelineOptions extends DrawingOptions {
   reporter?: Reporter
 }
 
-/** Frames are decoded at least this large to be drawn on or graded, and to be tiled. */
+/** Frames are decoded at least this large to be drawn on or graded, or if they are live and may need tiles. */
 const SIDE_TO_SHOW = 1280
 const SIDE_TO_TILE = 8192
-
-/** Gives the shot's image with what the step has found. */
-type Step = (image: ImageEntry, photo: Shot['photo'], depth?: Shot['depth']) => Promise<ImageEntry>
-
-function detecting(detector: Detector, isVideo: boolean): Step {
-  // Tiles would cost a video its frame rate, so they must be asked for.
-  const {tile = isVideo ? false : undefined} = detector.settings
-  return async (image, photo, depth) => {
-    const detection = await detector.detect(photo, {
-      tile,
-      depth: typeof depth === 'string' ? await readDepth(depth) : depth,
-    })
-    if (!isVideo) return {...image, ...detection}
-    const {width, height, boxes, ...rest} = detection
-    const toFrame = scaling({width, height}, image)
-    return {...image, ...rest, boxes: boxes.map((box) => roundedBox(moveBox(box, toFrame)))}
-  }
-}
 
 async function grading(classes: string[]): Promise<Step> {
   const {createColourCheck, gradePhoto} = await import('../../vision/ripeness/stages.js')
   const colours = createColourCheck(classes)
-  return async (image, photo) => {
-    const boxes = await gradePhoto(photo, image.boxes ?? [], classes, image)
+  return async ({image, photo}) => {
+    const boxes = await gradePhoto(photo, image.boxes ?? [], classes, withSize(image))
     colours.add(image.boxes ?? [], boxes)
     colours.verify()
-    return {...image, boxes}
+    return {image: {...image, boxes}}
   }
 }
 
@@ -68,11 +49,12 @@ async function tracking(trackers: Map<string, Tracker>): Promise<Step> {
     import('../../vision/track/tracker.js'),
     import('../../vision/track/texture.js'),
   ])
-  return async (image, photo) => {
+  return async ({photo, weak, ...shot}) => {
+    const {boxes = [], ...image} = withSize(shot.image)
     const tracker = trackers.get(sequenceOf(image)) ?? createTracker()
     trackers.set(sequenceOf(image), tracker)
     const pixels = isPixels(photo) ? photo : await readPixels(photo, scaledToLongSide(image, FINE_SIDE))
-    return {...image, boxes: tracker.track(pixels, image.boxes ?? [], image)}
+    return {image: {...image, ...tracker.track(pixels, {...image, boxes, weak})}}
   }
 }
 
@@ -81,7 +63,7 @@ function attempting(step: Step) {
   return async (shot: Shot): Promise<Shot> => {
     if (shot.image.error !== undefined) return shot
     try {
-      return {...shot, image: await step(shot.image as ImageEntry, shot.photo, shot.depth)}
+      return {...shot, ...(await step(shot))}
     } catch (error) {
       const {boxes, ...image} = shot.image
       return {...shot, image: {...image, error: faultOfPhoto(error)}}
@@ -102,7 +84,9 @@ export async function* runPipeline(
   const isVideo = 'video' in source
   const {stages, track = isVideo, trackers, pictures, classes, signal, threads, reporter = silent} = options
   const {size, tile} = detector.settings
-  const longSide = tile ? SIDE_TO_TILE : Math.max(size, stages || pictures ? SIDE_TO_SHOW : 0)
+  const isLive = isVideo && !('file' in source.video)
+  const needsDetail = stages || pictures || (isLive && tile === undefined)
+  const longSide = tile ? SIDE_TO_TILE : Math.max(size, needsDetail ? SIDE_TO_SHOW : 0)
   const reading = await readSource(source, {longSide, signal, threads})
   const {seconds, framesPerSecond} = reading
   const drawing = pictures && (await import('./drawing.js')).createDrawing(pictures, options, framesPerSecond)
@@ -110,11 +94,10 @@ export async function* runPipeline(
   const inOrder = (shots: typeof reading.shots, step: Step): AsyncIterable<Shot> => oneByOne(shots, attempting(step))
   // Reading ahead would leave a live source's frames to grow stale.
   const sideBySide: typeof inOrder = (shots, step) =>
-    isVideo && !('file' in source.video)
-      ? inOrder(shots, step)
-      : pMapIterable(shots, attempting(step), readAhead(threads))
+    isLive ? inOrder(shots, step) : pMapIterable(shots, attempting(step), readAhead(threads))
 
-  let shots = sideBySide(reading.shots, detecting(detector, isVideo))
+  const {chooseZoom, detect} = detectSteps(detector, track)
+  let shots = sideBySide(isVideo && tile === undefined ? inOrder(reading.shots, chooseZoom) : reading.shots, detect)
   if (stages) shots = sideBySide(shots, await grading(detector.network.facts.classes))
   if (track) shots = inOrder(shots, await tracking(trackers))
   try {

@@ -1,10 +1,11 @@
 // The first step of the pipeline: photos, videos, cameras and streams, each read as a run of shots.
-import {type Listed, photoPath, withoutBoxes} from '../../base/documents/manifest.js'
+import {type Box, type Listed, photoPath, withoutBoxes} from '../../base/documents/manifest.js'
 import {InputError} from '../../base/errors.js'
 import {isVideoName} from '../../base/files/video-names.js'
 import type {DepthFrame} from '../../media/image/depth.js'
 import type {Photo} from '../../media/image/letterbox.js'
 import type {VideoSource} from '../../media/video/open.js'
+import type {Enlargeable} from '../../vision/detector/zoom.js'
 import type {Plan} from './plan.js'
 
 /** Neighbouring photos are one source, so that they are decoded side by side. */
@@ -18,7 +19,16 @@ export interface Shot {
   photo: Photo
   /** Its depth frame, or the path of one. */
   depth?: DepthFrame | string
+  /** For a frame, how large it can be had. */
+  original?: Enlargeable
+  /** The zoom that its video needs at present. */
+  zoom?: number
+  /** Boxes under the confidence. They help to track, and are not put out. */
+  weak?: Box[]
 }
+
+/** Gives what it adds to the shot. */
+export type Step = (shot: Shot) => Promise<Partial<Shot>>
 
 export interface Reading {
   shots: Iterable<Shot> | AsyncIterable<Shot>
@@ -63,8 +73,15 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
   async function* shots(): AsyncGenerator<Shot> {
     let next = 0
     try {
-      for await (const {frame, time, size, photo, depth} of frames) {
-        yield {image: {...video, frame, time, ...size, ...(taken && {taken}), ...(gps && {gps})}, photo, depth}
+      for await (const {frame, time, size, photo, depth, enlarge} of frames) {
+        const {width, height} = enlarge ? size : photo
+        const original = {longSide: Math.max(width, height), enlarge}
+        yield {
+          image: {...video, frame, time, ...size, ...(taken && {taken}), ...(gps && {gps})},
+          photo,
+          depth,
+          original,
+        }
         next = frame + 1
       }
     } catch (error) {

@@ -30,7 +30,7 @@ import {
   fieldsFor,
   settingsFor,
 } from './options.js'
-import {findOnTiles, isFruitSmall, isLarge} from './zoom.js'
+import {type Enlargeable, findAtZoom, type Look, type Subject, type Tiling, zoomIn} from './zoom.js'
 
 export type {DetectOptions} from './options.js'
 
@@ -39,11 +39,21 @@ export interface Detection extends Size, Capture {
   boxes: ScoredBox[]
   /** How many it was cut into, if any. */
   tiles?: number
+  /** If asked for: the boxes that were left out, down to half the model's threshold. */
+  weak?: ScoredBox[]
+  /** For a `frame`, the zoom that it needed. */
+  zoom?: number
 }
 
 export interface PhotoOptions extends Pick<DetectOptions, 'tile'> {
   /** Aligned with the photo. With the detector's `intrinsics`, it gives each fruit a place and a size. */
   depth?: DepthFrame
+  /** Also gives the `weak` boxes, which help a tracker. */
+  weak?: boolean
+  /** Says that the photo is a frame of a video, whose `zoom` is wanted for the next frames. */
+  frame?: Enlargeable
+  /** Tiles the photo at this multiple of the model's size, without looking whether that pays. */
+  zoom?: number
 }
 
 export interface Detector {
@@ -120,9 +130,10 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
   }
 
   /** Classes are dropped after NMS, so that a fruit never falls to its second-best class. */
+  const isPrinted = (box: ScoredBox) => box.score >= thresholdOf(cutOffs, box.class) && classes.includes(box.class)
   const toBoxes = (found: ScoredBox[]): ScoredBox[] =>
     found
-      .filter((box) => box.score >= thresholdOf(cutOffs, box.class) && classes.includes(box.class))
+      .filter(isPrinted)
       // Rounded up, so that no score falls below the confidence that it passed.
       .map(({class: name, xyxy, score, ...rest}) => ({
         class: name,
@@ -141,23 +152,26 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     return withCloseUps(found, prepared.photo, {size, evidence, findAt})
   }
 
-  async function withTiles(
-    source: Photo,
-    photo: Size,
-    whole: ScoredBox[],
-    tile?: boolean,
-  ): Promise<Pick<Detection, 'boxes' | 'tiles'>> {
-    const tiling = {
-      size,
-      evidence,
-      find: async (part: Photo) => findWithEvidence(await letterbox(part, fit, network.stride)),
-    }
-    if (!tile && !isFruitSmall(whole, photo, tiling)) return {boxes: toBoxes(whole)}
+  const tiling: Tiling = {
+    size,
+    evidence,
+    // Larger tiles waste less on overlaps, but other people's networks may cap their boxes or attend to the whole input.
+    side: network.foreign || network.fixedSize ? size : 2 * size,
+    overlap: size / 4,
+    isFixed: network.foreign !== undefined || network.fixedSize !== undefined,
+    async find(part) {
+      const unscaled = tiling.isFixed ? fit : Math.max(part.width, part.height)
+      return findWithEvidence(await letterbox(part, unscaled, network.stride))
+    },
+    suppress: (boxes, photo) => suppress(boxes, photo, settings),
+  }
+
+  async function lookCloser(subject: Subject, {tile = settings.tile, zoom}: PhotoOptions): Promise<Look> {
+    if (tile === false || zoom !== undefined) return findAtZoom(subject, zoom ?? 1, tiling)
     // One photo at a time, as each is held at its full size.
-    const tiled = lastTiled.then(() => findOnTiles(source, photo, whole, tiling))
-    lastTiled = tiled.catch(() => {})
-    const {found, tiles} = await tiled
-    return tiles ? {tiles, boxes: toBoxes(suppress(found, photo, settings))} : {boxes: toBoxes(whole)}
+    const looking = lastTiled.then(() => zoomIn(subject, tiling, tile))
+    lastTiled = looking.catch(() => {})
+    return looking
   }
 
   const detector: Detector = {
@@ -167,20 +181,20 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
     prepare: async (photo) => letterbox(copyOf(photo), fit, network.stride),
     infer: ({pixels}) => network.runPixels?.(pixels) ?? network.run(toPlanes(pixels), pixels),
     boxes: async (output, prepared) => toBoxes(await candidatesIn(output, prepared, confidence)),
-    async detect(given, {tile = settings.tile, depth: givenDepth} = {}) {
-      const photo = copyOf(given)
-      const depth = givenDepth && copyOfDepth(givenDepth)
+    async detect(original, given = {}) {
+      const {weak, frame} = given
+      const photo = copyOf(original)
+      const depth = given.depth && copyOfDepth(given.depth)
       const prepared = await letterbox(photo, fit, network.stride)
       const whole = await findOnWhole(photo, prepared)
-      const found =
-        (tile ?? isLarge(prepared.photo, size))
-          ? await withTiles(photo, prepared.photo, whole, tile)
-          : {boxes: toBoxes(whole)}
+      const {found, zoom, tiles} = await lookCloser({source: photo, photo: prepared.photo, whole, frame}, given)
       return {
         ...prepared.photo,
         ...captureFrom(prepared.exif),
-        ...found,
-        boxes: await placed(found.boxes, prepared.photo, depth),
+        ...(tiles && {tiles}),
+        ...(frame && {zoom}),
+        boxes: await placed(toBoxes(found), prepared.photo, depth),
+        ...(weak && {weak: found.filter((box) => !isPrinted(box))}),
       }
     },
     release: () => network.release(),

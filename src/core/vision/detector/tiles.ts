@@ -5,8 +5,6 @@ import {clamp, iou, type Size, type Xyxy} from '../../base/geometry/box.js'
 import {moveBox, shifting} from '../../base/geometry/move.js'
 import type {Pixels} from '../../media/image/photo.js'
 
-/** The least share of a tile that its neighbour sees too. A fruit narrower than that is whole on some tile. */
-export const OVERLAP = 1 / 4
 /** A box that ends this near to a seam, in pixels of the tile, may go on beyond it. */
 const SEAM = 4
 
@@ -18,16 +16,26 @@ export interface Sighting {
   cut: boolean
 }
 
-function spans(length: number, side: number): [number, number][] {
-  if (length <= side) return [[0, length]]
-  const steps = Math.ceil((length - side) / (side * (1 - OVERLAP)))
-  const starts = Array.from({length: steps + 1}, (_, step) => Math.round((step * (length - side)) / steps))
-  return starts.map((start) => [start, start + side])
+export interface TileShape {
+  /** The most that a tile's side may be. */
+  side: number
+  /** The least that neighbours share. A fruit narrower than this is whole on some tile. */
+  overlap: number
+  /** Whether the network takes one size only. Otherwise tiles are as small as covers the photo. */
+  isFixed?: boolean
 }
 
-export function planTiles({width, height}: Size, side: number): Xyxy[] {
-  return spans(height, side).flatMap(([top, bottom]) =>
-    spans(width, side).map(([left, right]): Xyxy => [left, top, right, bottom]),
+function spans(length: number, {side, overlap, isFixed}: TileShape): [number, number][] {
+  if (length <= side) return [[0, length]]
+  const count = Math.ceil((length - overlap) / (side - overlap))
+  const each = isFixed ? side : Math.ceil((length + (count - 1) * overlap) / count)
+  const starts = Array.from({length: count}, (_, step) => Math.round((step * (length - each)) / (count - 1)))
+  return starts.map((start) => [start, start + each])
+}
+
+export function planTiles({width, height}: Size, shape: TileShape): Xyxy[] {
+  return spans(height, shape).flatMap(([top, bottom]) =>
+    spans(width, shape).map(([left, right]): Xyxy => [left, top, right, bottom]),
   )
 }
 
@@ -42,8 +50,7 @@ export function cutTile(photo: Pixels, [left, top, right, bottom]: Xyxy): Pixels
 }
 
 /** A tile's boxes, in the photo. A cut piece that lies within the overlap goes, as the next tile sees more of that fruit. */
-export function sightingsOn(view: Xyxy, found: ScoredBox[], {width, height}: Size): Sighting[] {
-  const overlap = OVERLAP * Math.max(view[2] - view[0], view[3] - view[1])
+export function sightingsOn(view: Xyxy, found: ScoredBox[], {width, height}: Size, overlap: number): Sighting[] {
   const borders = [0, 0, width, height]
   return found.flatMap((onTile) => {
     const box = moveBox(onTile, shifting(view[0], view[1]))

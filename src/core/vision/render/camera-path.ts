@@ -26,7 +26,7 @@ const STYLES: Record<CameraKind, Style> = {
   shake: {...WALK, tremor: 0.035},
   // It stands for a second in every three.
   stop: {...WALK, pace: (time) => Math.max(0, Math.min(1.5, 1 + 2 * wave(time, 3)))},
-  // Every six seconds it goes back by most of its view.
+  // Every six seconds it goes back by more than its view.
   turn: {...WALK, pace: (time) => Math.max(-1.1, Math.min(1.5, 1 + 2.6 * wave(time, 6)))},
   along: {...WALK, yaw: 0.9, distance: 0.36},
 }

@@ -1,94 +1,75 @@
 // Pairing the places where fruit is expected with the boxes that were found.
-import {
-  area,
-  centreOf,
-  clip,
-  distanceBetween,
-  intersectionArea,
-  iou,
-  type Point,
-  type Size,
-  type Xyxy,
-} from '../../base/geometry/box.js'
-import {moveBox, STILL, type Warp} from './warp.js'
+import type {Point} from '../../base/geometry/box.js'
+import {lengthOf, likeness, type Sighting, type Track} from './track.js'
 
+/** Places in the two lists. */
 export interface Pair {
-  expected: number
-  found: number
-  likeness: number
+  track: number
+  sighting: number
 }
 
+/** Below this, a box is likelier a new fruit. On rendered rows, it splits about as many fruit as it joins. */
+const LEAST_LIKENESS = -9
+/** A vote counts half for a shift that is off by this share of the fruit's length. */
+const VOTE_TOLERANCE = 0.25
+/** With this share of the votes, no shift is needed. */
+const CLEAR_MAJORITY = 0.6
 /** Bounds the search for a shift in a crowded frame. */
-const MOST_TRIED = 12
+const MOST_VOTERS = 16
 
-/** From 0 to 1. A fruit that is half hidden, or a little off its place, still has some. */
-function likeness(expected: Xyxy, found: Xyxy): number {
-  const [smaller, larger] = [Math.min(area(expected), area(found)), Math.max(area(expected), area(found))]
-  if (smaller === 0) return 0
-  const nearness = 1 - distanceBetween(centreOf(expected), centreOf(found)) / (1.5 * Math.sqrt(larger))
-  return Math.max(
-    iou(expected, found),
-    (0.3 * intersectionArea(expected, found)) / smaller,
-    (0.3 * nearness * smaller) / larger,
-  )
+function isWithin(reach: number, {x, y}: Track, {across, down}: Sighting): boolean {
+  return Math.abs(across.centre - x) < reach + across.length / 2 && Math.abs(down.centre - y) < reach + down.length / 2
 }
 
-/** Each place and each box at most once, the likest first. `least` gives the likeness that a place needs. */
-export function pairUp(expected: Xyxy[], found: Xyxy[], frame: Size, least: (place: number) => number): Pair[] {
-  const pairs: Pair[] = []
-  for (const [place, whole] of expected.entries()) {
-    const visible = clip(whole, frame)
-    if (area(visible) === 0) continue
-    const reach = visible[2] - visible[0] + visible[3] - visible[1]
-    for (let box = 0; box < found.length; box++) {
-      if (found[box][0] > visible[2] + reach || found[box][2] < visible[0] - reach) continue
-      const pair = {expected: place, found: box, likeness: likeness(visible, found[box])}
-      if (pair.likeness >= least(place)) pairs.push(pair)
+/** Each track and each box at most once, the likest first. `slack` is the variance of the motion's error. */
+export function pairUp(tracks: Track[], sightings: Sighting[], slack = 0): Pair[] {
+  const pairs: (Pair & {rank: number})[] = []
+  for (const [track, expected] of tracks.entries()) {
+    const reach = lengthOf(expected) / 2 + 2 * Math.sqrt(slack + expected.xx + expected.yy)
+    if (Math.abs(expected.x) > 0.5 + reach) continue
+    for (let sighting = 0; sighting < sightings.length; sighting++) {
+      const found = sightings[sighting]
+      if (!isWithin(reach, expected, found)) continue
+      const rank = likeness(expected, found, slack)
+      if (rank > LEAST_LIKENESS) pairs.push({track, sighting, rank})
     }
   }
-  const [places, boxes] = [new Set<number>(), new Set<number>()]
+  const [pairedTracks, pairedBoxes] = [new Set<number>(), new Set<number>()]
   return pairs
-    .sort((a, b) => b.likeness - a.likeness)
+    .sort((a, b) => b.rank - a.rank)
     .filter(
-      (pair) =>
-        !places.has(pair.expected) && !boxes.has(pair.found) && places.add(pair.expected) && boxes.add(pair.found),
+      ({track, sighting}) =>
+        !pairedTracks.has(track) && !pairedBoxes.has(sighting) && pairedTracks.add(track) && pairedBoxes.add(sighting),
     )
 }
 
-/** Of the motions, the first that lays the fruit that was seen on the found about as well as any. */
-export function fittestMotion(motions: Warp[], seen: Xyxy[], found: Xyxy[], frame: Size): Warp | undefined {
-  if (motions.length < 2) return motions[0]
-  const fits = motions.map((motion) => {
-    const pairs = pairUp(
-      seen.map((box) => moveBox(motion, box)),
-      found,
-      frame,
-      () => 0.3,
-    )
-    return pairs.reduce((sum, pair) => sum + pair.likeness, 0)
-  })
-  return motions[fits.findIndex((fit) => fit >= 0.97 * Math.max(...fits))]
-}
-
-/** The shift that lays the pattern of the expected fruit clearly better on the found, for when the picture misleads. */
-export function patternShift(expected: Xyxy[], found: Xyxy[], frame: Size): Point | undefined {
-  const fitOf = ([dx, dy]: Point) => {
-    const shifted = expected.map((box) => moveBox({...STILL, dx, dy}, box))
-    return pairUp(shifted, found, frame, () => 0.55).length
-  }
-  const unshifted = fitOf([0, 0])
-  const most = Math.min(expected.length, found.length)
-  if (2 * unshifted >= most) return undefined
-  // Any one fruit can be laid on any other, and among many, a few more by chance.
-  let best: {shift?: Point; fit: number} = {fit: Math.max(unshifted + 1, most / 3)}
-  for (const [x, y] of found.slice(0, MOST_TRIED / 3).map(centreOf)) {
-    const distance = (point: Point) => distanceBetween(point, [x, y])
-    const nearest = expected.map(centreOf).sort((a, b) => distance(a) - distance(b))
-    for (const from of nearest.slice(0, MOST_TRIED)) {
-      const shift: Point = [x - from[0], y - from[1]]
-      const fit = fitOf(shift)
-      if (fit > best.fit) best = {shift, fit}
+/**
+ * The shift that lays the pattern of the tracks best on the boxes, for when the picture follows the background or a leaf.
+ * Each track votes for its offsets to the boxes near it. Shifts beyond `reach` need many more votes.
+ */
+export function commonShift(tracks: Track[], sightings: Sighting[], reach: number): Point {
+  const voters = tracks.filter((_, at) => at % Math.ceil(tracks.length / MOST_VOTERS) === 0)
+  const ballots = voters.map((track) => ({
+    tolerance: (VOTE_TOLERANCE * lengthOf(track)) ** 2,
+    offsets: sightings
+      .filter((found) => isWithin(2 * reach, track, found))
+      .map(({across, down}) => ({x: across.centre - track.x, y: down.centre - track.y})),
+  }))
+  function supportOf([dx, dy]: Point): number {
+    let votes = 0
+    for (const {tolerance, offsets} of ballots) {
+      let nearest = Infinity
+      for (const {x, y} of offsets) nearest = Math.min(nearest, (x - dx) ** 2 + (y - dy) ** 2)
+      votes += 1 / (1 + nearest / tolerance)
     }
+    return votes - (dx * dx + dy * dy) / reach ** 2
+  }
+  let best = {shift: [0, 0] as Point, support: supportOf([0, 0])}
+  if (best.support > CLEAR_MAJORITY * voters.length) return best.shift
+  for (const {x, y} of ballots.flatMap(({offsets}) => offsets)) {
+    const shift: Point = [x, y]
+    const support = supportOf(shift)
+    if (support > best.support) best = {shift, support}
   }
   return best.shift
 }

@@ -1,132 +1,62 @@
-// The camera's motion between two frames: a search of every shift at a coarse size, then patches matched around it.
+// How the camera's step between two frames moves each fruit. Turning moves all alike, and travel moves near fruit most:
+//   move = pan + roll·(−y, x) + zoom·(x, y) + nearness·(sideways + forwards·(x, y))
+// This is the motion field of Longuet-Higgins and Prazdny (1980) for a narrow view. Places are in units of the frame's
+// long side, from its centre. Nearness is 1 ÷ depth, in any unit.
+import {Matrix, solve} from 'ml-matrix'
 import type {Point} from '../../base/geometry/box.js'
-import {variance} from '../../base/statistics.js'
-import {consensus, followersOf, type Move} from './consensus.js'
-import {COARSENESS, FINE_SIDE, type Plane, type Texture} from './texture.js'
-import {inUnits, movePoint, STILL, type Warp} from './warp.js'
 
-/** The largest shift that is looked for, as a share of each side. */
-const REACH = 0.6
-/** In fine pixels: the side of a patch, the distance between patches, and how far each is sought from its expected place. */
-const PATCH = 12
-const SPACING = 16
-const SEARCH = 4
-const TOLERANCE = 1.2
-/** Patches whose mean squared contrast is lower are blank. */
-const FAINTEST = 0.004
-const LEAST_CORRELATION = 0.5
-/** So many patches do not agree by chance. */
-const LEAST_SUPPORT = 5
-const TOO_FEW_TO_REFINE = 3
+/** Pan x and y, roll, zoom, sideways x and y, forwards. */
+export type Motion = number[]
 
-/** The two likeliest shifts that are well apart: a passing leaf may have one, and the scene the other. */
-function coarseShifts(before: Plane, after: Plane): Point[] {
-  const {width, height} = before
-  const [across, down] = [Math.floor(REACH * width), Math.floor(REACH * height)]
-  const shifts: {score: number; dx: number; dy: number}[] = []
-  for (let dy = -down; dy <= down; dy++) {
-    for (let dx = -across; dx <= across; dx++) {
-      const count = width - Math.abs(dx)
-      let sum = 0
-      for (let y = Math.max(0, -dy); y < Math.min(height, height - dy); y++) {
-        const start = y * width + Math.max(0, -dx)
-        for (let at = start; at < start + count; at++) sum += before.data[at] * after.data[at + dy * width + dx]
+export const NO_MOTION: Motion = [0, 0, 0, 0, 0, 0, 0]
+
+export interface Place {
+  x: number
+  y: number
+  nearness: number
+}
+
+export interface Observation {
+  place: Place
+  move: Point
+  /** Of the move's error, along each axis. */
+  variance: Point
+}
+
+/** The move for each unit of nearness. */
+export const parallaxAt = (motion: Motion, {x, y}: Place): Point => [
+  motion[4] + motion[6] * x,
+  motion[5] + motion[6] * y,
+]
+
+export const growthAt = (motion: Motion, {nearness}: Place) => 1 + motion[3] + nearness * motion[6]
+
+const termsAt = ({x, y, nearness}: Place) => [
+  [1, 0, -y, x, nearness, 0, nearness * x],
+  [0, 1, x, y, 0, nearness, nearness * y],
+]
+
+export function moveAt(motion: Motion, place: Place): Point {
+  const {x, y, nearness} = place
+  const parallax = parallaxAt(motion, place)
+  return [
+    motion[0] - motion[2] * y + motion[3] * x + nearness * parallax[0],
+    motion[1] + motion[2] * x + motion[3] * y + nearness * parallax[1],
+  ]
+}
+
+/** Least squares. What the observations leave open stays near `prior`, by the standard deviations in `freedom`. */
+export function fitMotion(observations: Observation[], prior: Motion, freedom: number[]): Motion {
+  const normal = Matrix.diag(freedom.map((deviation) => deviation ** -2)).to2DArray()
+  const target = prior.map((value, at) => value * normal[at][at])
+  for (const {place, move, variance} of observations) {
+    for (const [axis, terms] of termsAt(place).entries()) {
+      for (let row = 0; row < terms.length; row++) {
+        const weighted = terms[row] / variance[axis]
+        target[row] += weighted * move[axis]
+        for (let column = 0; column < terms.length; column++) normal[row][column] += weighted * terms[column]
       }
-      // By chance alone, the sum grows as the root of the overlap.
-      const score = sum / Math.sqrt(count * (height - Math.abs(dy)))
-      if (score > 0) shifts.push({score, dx, dy})
     }
   }
-  const [best] = shifts.sort((a, b) => b.score - a.score)
-  const rival = shifts.find(({dx, dy}) => Math.hypot(dx - best.dx, dy - best.dy) > 2.5)
-  return [best, rival].flatMap((shift): Point[] => (shift ? [[shift.dx * COARSENESS, shift.dy * COARSENESS]] : []))
-}
-
-/** The normalised correlation of two patches, each given by its first pixel. Zero if either is blank. */
-function correlation(before: Plane, from: number, after: Plane, to: number): number {
-  let product = 0
-  let first = 0
-  let second = 0
-  for (let row = 0; row < PATCH * before.width; row += before.width) {
-    for (let at = row; at < row + PATCH; at++) {
-      const a = before.data[from + at]
-      const b = after.data[to + at]
-      product += a * b
-      first += a * a
-      second += b * b
-    }
-  }
-  return Math.min(first, second) > FAINTEST * PATCH * PATCH ? product / Math.sqrt(first * second) : 0
-}
-
-function followPatch(before: Plane, after: Plane, [left, top]: Point, expected: Point): Point | undefined {
-  const {width, height} = after
-  const scoreAt = (x: number, y: number) =>
-    x < 0 || y < 0 || x > width - PATCH || y > height - PATCH
-      ? 0
-      : correlation(before, top * width + left, after, y * width + x)
-  let [x, y, best] = [0, 0, LEAST_CORRELATION]
-  for (let row = expected[1] - SEARCH; row <= expected[1] + SEARCH; row++) {
-    for (let column = expected[0] - SEARCH; column <= expected[0] + SEARCH; column++) {
-      const score = scoreAt(column, row)
-      if (score > best) [x, y, best] = [column, row, score]
-    }
-  }
-  const [west, east, north, south] = [scoreAt(x - 1, y), scoreAt(x + 1, y), scoreAt(x, y - 1), scoreAt(x, y + 1)]
-  // The best place at the rim of the search may be only the way to a better one.
-  if (best === LEAST_CORRELATION || Math.max(west, east, north, south) >= best) return undefined
-  const vertex = (low: number, high: number) => (low && high ? (high - low) / (2 * (2 * best - low - high)) : 0)
-  return [x + vertex(west, east), y + vertex(north, south)]
-}
-
-function followPatches(before: Plane, after: Plane, guess: Warp): {moves: Move[]; tried: number} {
-  const moves: Move[] = []
-  const centred = ([x, y]: Point): Point => [x + PATCH / 2, y + PATCH / 2]
-  let tried = 0
-  for (let top = 2; top + PATCH <= before.height; top += SPACING) {
-    for (let left = 2; left + PATCH <= before.width; left += SPACING) {
-      const from = centred([left, top])
-      const [x, y] = movePoint(guess, from).map((value) => Math.round(value - PATCH / 2))
-      if (x < -SEARCH || y < -SEARCH || x > after.width - PATCH + SEARCH || y > after.height - PATCH + SEARCH) continue
-      tried++
-      const found = followPatch(before, after, [left, top], [x, y])
-      if (found) moves.push({from, to: centred(found)})
-    }
-  }
-  return {moves, tried}
-}
-
-/** The scene is spread over the frame, where a leaf is in one place. */
-function weightOf(followers: Move[]): number {
-  const spread = (axis: number) => Math.sqrt(variance(followers.map(({from}) => from[axis]))) + PATCH / 2
-  return Math.sqrt(followers.length) * spread(0) * spread(1)
-}
-
-/**
- * The motions that parts of the frame follow, in units of its long side, the likeliest to be the camera's first.
- * None if the frames have too little in common. `expected` is the motion before.
- */
-export function estimateMotions(before: Texture, after: Texture, expected: Warp): Warp[] {
-  if (before.fine.width !== after.fine.width || before.fine.height !== after.fine.height) return []
-  const found: {motion: Warp; weight: number}[] = []
-  /** Whether most of the frame follows one motion near the guess. */
-  function tryGuess(guess: Warp, toBeat = TOO_FEW_TO_REFINE): boolean {
-    const {moves, tried} = followPatches(before.fine, after.fine, guess)
-    const first = consensus(moves, TOLERANCE)
-    const second = consensus(
-      moves.filter((move) => !first.followers.includes(move)),
-      TOLERANCE,
-    )
-    for (const {motion, followers} of [first, second]) {
-      if (followers.length >= LEAST_SUPPORT) found.push({motion, weight: weightOf(followers)})
-    }
-    const count = followersOf(first.motion, moves, TOLERANCE).length
-    if (count >= Math.max(2 * LEAST_SUPPORT, 0.6 * tried)) return true
-    // A motion that holds in a part of the frame is a better guess for the rest.
-    return count > toBeat && tryGuess(first.motion, count)
-  }
-  if (!tryGuess(inUnits(expected, FINE_SIDE))) {
-    coarseShifts(before.coarse, after.coarse).some(([dx, dy]) => tryGuess({...STILL, dx, dy}))
-  }
-  return found.sort((a, b) => b.weight - a.weight).map(({motion}) => inUnits(motion, 1 / FINE_SIDE))
+  return solve(normal, Matrix.columnVector(target)).to1DArray()
 }

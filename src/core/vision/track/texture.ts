@@ -9,6 +9,8 @@ export interface Plane extends Size {
 export interface Texture {
   fine: Plane
   coarse: Plane
+  /** Whether too little of the frame has contrast to tell one scene from another. */
+  isBare: boolean
 }
 
 export const FINE_SIDE = 160
@@ -18,6 +20,8 @@ export const COARSENESS = 4
 const TAPS = 4
 /** Of 255. Stronger contrast counts little more, so that one bright edge does not outvote a bed of leaves. */
 const SATURATION = 8
+/** A frame is bare if under this share of it has this contrast, which is about 3 of 255 and so above a camera's noise. */
+const BARE = {share: 0.25, contrast: 0.25}
 
 function brightness({data, width, height}: Pixels): Plane {
   const size = scaledToLongSide({width, height}, FINE_SIDE)
@@ -82,5 +86,7 @@ function contrast({data, width, height}: Plane, radius: number): Plane {
 
 export function textureOf(pixels: Pixels): Texture {
   const grey = brightness(pixels)
-  return {fine: contrast(grey, 4), coarse: contrast(shrunk(grey), 3)}
+  const fine = contrast(grey, 4)
+  const textured = fine.data.reduce((count, value) => count + Number(Math.abs(value) > BARE.contrast), 0)
+  return {fine, coarse: contrast(shrunk(grey), 3), isBare: textured < BARE.share * fine.data.length}
 }

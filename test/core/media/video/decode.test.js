@@ -11,11 +11,10 @@ import {ffmpegBuild, fileInput} from '#core/media/video/ffmpeg.js'
 import {liveFrames} from '#core/media/video/live.js'
 import {openVideo} from '#core/media/video/open.js'
 import {probeVideo} from '#core/media/video/probe.js'
-import {writeVideo} from '../../../../fixtures/film.js'
 import {assertClose} from '../../../support/assert.js'
 import {rtspCamera} from '../../../support/rtsp.js'
 import {scratchFolder} from '../../../support/scratch.js'
-import {colourVideo, ffmpeg, videoTest} from '../../../support/video.js'
+import {colourVideo, ffmpeg, videoTest, writeVideo} from '../../../support/video.js'
 
 const scratch = (name) => join(scratchFolder(), name)
 const pixelAt = ({data, width}, x, y) => [...data.subarray(3 * (y * width + x), 3 * (y * width + x + 1))]
@@ -164,6 +163,22 @@ videoTest('a file with a hole or without its end is a fault, in every container'
     assert.match(await faultOf(whole.subarray(0, at(0.6))), /breaks off/, name)
     assert.match(await faultOf(Buffer.from(whole).fill(0, at(0.2), at(0.6))), /is damaged|breaks off/, name)
   }
+})
+
+videoTest('a frame of a file can be had again larger, and the frames go on from it at that size', async () => {
+  const path = movingVideo('a.mp4', '-frames', 6)
+  const [expected, frames] = [await framesOf(path), []]
+  for await (const frame of (await openVideo({file: path}, {longSide: 32})).frames) {
+    frames.push({...frame, photo: frame.frame === 3 ? await frame.enlarge(640) : frame.photo})
+  }
+  assert.equal(
+    frames.map(({frame, time}) => [frame, time]),
+    expected.map(({frame, time}) => [frame, time]),
+  )
+  assert.equal(
+    frames.map(({photo}, at) => photo.data.equals(expected[at].photo.data)),
+    [false, false, false, true, true, true],
+  )
 })
 
 videoTest('a recording that was joined between key frames is whole', async () => {

@@ -14,8 +14,7 @@ function rectangleNetwork() {
     facts: {arch: 'rectangles', classes: ['ripe', 'unripe'], size: 256, precision: 'fp32', threshold: 0.5},
     async runPixels({data, width, height}) {
       network.runs++
-      // Empty rows keep six finds from looking like the other layout of output.
-      const rows = Array(7).fill(Array(7).fill(0))
+      const rows = []
       for (const colour of [0, 1]) {
         const is = (x, y) => x >= 0 && y >= 0 && x < width && y < height && data[3 * (y * width + x) + colour] > 140
         for (let y = 0; y < height; y++) {
@@ -25,11 +24,12 @@ function rectangleNetwork() {
             while (is(x + across, y + 2)) across++
             while (is(x + 2, y + down)) down++
             if (Math.min(across, down) >= 5)
-              rows.push([x + across / 2, y + down / 2, across, down, 0.9, 1 - colour, colour])
+              rows.push([x + across / 2, y + down / 2, across, down, 0.9 * (1 - colour), 0.9 * colour])
           }
         }
       }
-      return {data: Float32Array.from(rows.flat()), dims: [1, rows.length, 7]}
+      const columns = [0, 1, 2, 3, 4, 5].flatMap((field) => rows.map((row) => row[field]))
+      return {data: Float32Array.from(columns), dims: [1, 6, rows.length]}
     },
   }
   return network
@@ -59,7 +59,7 @@ function assertFinds({boxes}, truth) {
 }
 
 test('tiles cover the photo and overlap by a quarter or more', () => {
-  assert.equal(planTiles({width: 250, height: 80}, 100), [
+  assert.equal(planTiles({width: 250, height: 80}, {side: 100, overlap: 25, isFixed: true}), [
     [0, 0, 100, 80],
     [75, 0, 175, 80],
     [150, 0, 250, 80],
@@ -67,12 +67,13 @@ test('tiles cover the photo and overlap by a quarter or more', () => {
 })
 
 test('pieces of a large fruit are joined, and a small fruit before it is kept', () => {
-  const [west, east] = planTiles({width: 700, height: 400}, 400)
+  const [west, east] = planTiles({width: 700, height: 400}, {side: 400, overlap: 100})
   const on = (view, ...boxes) =>
     sightingsOn(
       view,
       boxes.map((xyxy) => ({xyxy, score: area(xyxy) / 1e5, class: 'ripe'})),
       {width: 700, height: 400},
+      100,
     )
   const joined = joinSeams([...on(west, [200, 50, 400, 300], [330, 100, 360, 130]), ...on(east, [0, 50, 220, 300])])
   assert.equal(
@@ -104,9 +105,23 @@ test('a large photo with small fruit is tiled unasked, but not in validation or 
   assert.is(network.runs, 1)
 })
 
+test('fruit too small to leave a trace is found in a very large photo, and so is small fruit in a modest one', async () => {
+  const [specks, small] = [
+    [square(100, 100, 12), square(1200, 40, 12)],
+    [square(20, 20, 20), square(300, 90, 8)],
+  ]
+  assertFinds(await createDetector(rectangleNetwork()).detect(photoOf(1536, 300, specks)), specks)
+  assertFinds(await createDetector(rectangleNetwork()).detect(photoOf(512, 200, small)), small)
+})
+
+test('a closer look that finds no more is not kept', async () => {
+  const {tiles} = await createDetector(rectangleNetwork()).detect(photoOf(512, 200, [square(20, 20, 20)]))
+  assert.is(tiles, undefined)
+})
+
 test('an ordinary photo takes one run, and gives what it does with --no-tile', async () => {
   const large = [square(100, 20, 200), square(600, 50, 160), square(900, 50, 30)]
-  for (const photo of [photoOf(1280, 300, large), photoOf(1280, 300, []), photoOf(1000, 300, tiny.slice(0, 12))]) {
+  for (const photo of [photoOf(1280, 300, large), photoOf(1000, 300, [])]) {
     const network = rectangleNetwork()
     const found = await createDetector(network).detect(photo)
     assert.is(network.runs, 1)

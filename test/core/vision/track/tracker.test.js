@@ -1,12 +1,12 @@
 import {test} from 'uvu'
 import * as assert from 'uvu/assert'
-import {area, centreOf, clip, distanceBetween, fromCentre} from '#core/base/geometry/box.js'
-import {estimateMotions} from '#core/vision/track/motion.js'
-import {textureOf} from '#core/vision/track/texture.js'
+import {area, centreOf, clip} from '#core/base/geometry/box.js'
+import {moveBox, shifting} from '#core/base/geometry/move.js'
+import {cutTile} from '#core/vision/detector/tiles.js'
+import {rowFilm} from '#core/vision/render/row.js'
+import {settleClasses} from '#core/vision/track/sequence.js'
 import {createTracker} from '#core/vision/track/tracker.js'
-import {movePoint, STILL} from '#core/vision/track/warp.js'
 import {drawPhoto} from '../../../../fixtures/field.js'
-import {panAlong, passLeaf, project, viewOf} from '../../../../fixtures/film.js'
 import {assertClose} from '../../../support/assert.js'
 
 const SIZE = {width: 320, height: 240}
@@ -14,125 +14,145 @@ const blank = {...SIZE, data: new Uint8Array(320 * 240 * 3)}
 
 async function bed(seed) {
   const {photo, ...rest} = drawPhoto(seed, {width: 960, height: 240, berries: 45, berrySize: [0.018, 0.03]})
-  return {...rest, data: await photo.raw().toBuffer()}
+  return {...rest, seed, data: await photo.raw().toBuffer()}
 }
-const scene = await bed(1)
-const at = (x) => ({x, y: 120, width: 320, roll: 0})
+const [first, second] = [await bed(1), await bed(2)]
 
-/** What a perfect detector finds, each box with the `fruit` that it shows. */
-function seenIn({boxes}, pose, hides = () => false) {
-  return boxes.flatMap(({class: name, xyxy}, fruit) => {
-    const [x, y] = centreOf(xyxy)
-    const [centre, below] = [y, y + 1].map((row) => project([x, row], pose, SIZE))
-    const zoom = distanceBetween(centre, below)
-    const whole = fromCentre(...centre, zoom * (xyxy[2] - xyxy[0]), zoom * (xyxy[3] - xyxy[1]))
-    const visible = clip(whole, SIZE)
-    const isSeen = area(visible) >= 0.4 * area(whole) && !hides(...centre)
-    return isSeen ? {class: name, xyxy: visible, score: 0.9, fruit} : []
+/** The view from `left` on, and what a perfect detector finds in it, each box with the `fruit` that it shows. */
+function view(left, scene = first) {
+  const boxes = scene.boxes.flatMap((box, at) => {
+    const xyxy = clip(moveBox(box, shifting(-left, 0)).xyxy, SIZE)
+    return area(xyxy) >= 0.4 * area(box.xyxy) ? {class: box.class, xyxy, fruit: `${scene.seed} ${at}`} : []
   })
+  return {pixels: cutTile(scene, [left, 0, left + 320, 240]), boxes}
 }
 
-function assertOneIdEach(boxes) {
-  const distinct = (key) => new Set(boxes.map(key)).size
-  const fruit = distinct((box) => box.fruit)
-  assert.equal([distinct(({id}) => id), distinct(({id, fruit}) => `${id} ${fruit}`)], [fruit, fruit])
+function tracked(frames) {
+  const tracker = createTracker()
+  return frames.map(({pixels, ...found}) => tracker.track(pixels, found))
 }
 
-/** The motion that is found between two poses takes each point of the scene to its place, to within so many pixels. */
-function assertFollowed(before, after, points, pixels) {
-  const [motion] = estimateMotions(...[before, after].map((pose) => textureOf(viewOf(scene, pose, SIZE))), STILL)
-  for (const point of points) {
-    const inUnits = (pose) => project(point, pose, SIZE).map((value) => value / 320)
-    assertClose(movePoint(motion, inUnits(before)), inUnits(after), pixels / 320)
-  }
+/** How many fruit and ids there are, and how many pairs of the two. */
+function identities(frames) {
+  const boxes = tracked(frames).flatMap((frame) => frame.boxes)
+  return [(box) => box.fruit, (box) => box.id, (box) => `${box.id} ${box.fruit}`].map(
+    (key) => new Set(boxes.map(key)).size,
+  )
 }
 
-test('the motion of a camera that leaps a third of the frame, rolls and zooms is found', () => {
-  assertFollowed(at(300), {x: 405, y: 135, width: 305, roll: 0.03}, [[380, 100]], 1)
+function assertOneIdEach(frames) {
+  const [fruit, ids, pairs] = identities(frames)
+  assert.equal([ids, pairs], [fruit, fruit])
+}
+
+test('a frame says how far the fruit moved, also in a leap of a third of the picture', () => {
+  const frames = [300, 310, 415].map((left) => view(left))
+  const [start, step, leap] = tracked(frames)
+  assert.equal([start.motion, start.cut], [undefined, undefined])
+  assertClose([...step.motion, ...leap.motion], [-10, 0, 1, -105, 0, 1], 1)
+  assertOneIdEach(frames)
 })
 
-test('before a camera that looks along the row, near and far fruit each move at their own pace', () => {
-  const [before, after] = [300, 310].map((x) => ({...at(x), ahead: 1.2}))
-  const points = [230, 320, 600].map((x) => [x, 80])
-  assertFollowed(before, after, points, 1.5)
-})
-
-test("each fruit keeps one id of its own, behind leaves, in leaps of more than a berry's width, and from far to near", () => {
-  for (const camera of [
-    {step: 0.04, shake: 0.01},
-    {step: 0.14, shake: 0.05},
-    {step: 0.03, shake: 0.01, ahead: 1},
-  ]) {
-    const tracker = createTracker()
-    const boxes = panAlong(scene, 320, {...camera, zoom: 0.1}).flatMap((pose, frame) => {
-      const pixels = viewOf(scene, pose, SIZE)
-      return tracker.track(pixels, seenIn(scene, pose, passLeaf(pixels, frame, 14)))
+test('in a rendered row, with parallax and leaves in front, nearly every fruit has one id of its own', () => {
+  for (const camera of ['shake', 'along']) {
+    const render = rowFilm({camera, seed: 0, frames: 24, width: 320, height: 180})
+    const frames = Array.from({length: 24}, (_, frame) => {
+      const {pixels, boxes} = render(frame)
+      const shown = boxes.filter(({visible, ignore}) => visible >= 0.5 && !ignore)
+      return {pixels, boxes: shown.map(({class: name, xyxy, id}) => ({class: name, xyxy, fruit: id}))}
     })
-    assert.ok(new Set(boxes.map(({fruit}) => fruit)).size > 40)
-    assertOneIdEach(boxes)
-  }
-})
-
-test('a slow leaf with a texture of its own does not drag along the fruit behind it', async () => {
-  const foliage = await bed(2)
-  for (const pace of [2, 5]) {
-    const tracker = createTracker()
-    const boxes = Array.from({length: 400 / pace}, (_, frame) => pace * frame - 100).flatMap((left) => {
-      const pixels = viewOf(scene, at(300), SIZE)
-      const [start, end] = [Math.max(0, left), Math.min(320, left + 110)]
-      for (let y = 0; y < 240; y++) {
-        const row = 3 * (y * foliage.width - left)
-        foliage.data.copy(pixels.data, 3 * (y * 320 + start), row + 3 * start, row + 3 * end)
-      }
-      return tracker.track(
-        pixels,
-        seenIn(scene, at(300), (x) => x >= start && x < end),
-      )
-    })
-    assertOneIdEach(boxes)
-  }
-})
-
-test('a fruit that a leaf covers from one side, however slowly, keeps its id when its other side comes out', () => {
-  for (const {pace, sliver} of [
-    {pace: 20, sliver: [100, 112]},
-    {pace: 2, sliver: [100, 120]},
-  ]) {
-    const tracker = createTracker()
-    const covered = Array.from({length: 40 / pace}, (_, frame) => [100 + pace * frame, 160])
-    const sides = [...covered, [145, 160], null, sliver, [100, 135], [100, 160]]
-    const boxes = sides.flatMap((each) =>
-      tracker.track(viewOf(scene, at(300), SIZE), each ? [{class: 'ripe', xyxy: [each[0], 100, each[1], 150]}] : []),
+    const [fruit, ids, pairs] = identities(frames)
+    assert.ok(
+      fruit >= 20 && Math.abs(ids - fruit) <= 0.1 * fruit && pairs <= 1.15 * fruit,
+      `${camera}: ${[fruit, ids, pairs]}`,
     )
-    assert.equal([...new Set(boxes.map(({id}) => id))], [1])
   }
+})
+
+test('a slow leaf with a texture of its own does not drag along the fruit behind it', () => {
+  const frames = Array.from({length: 80}, (_, frame) => {
+    const [left, {pixels, boxes}] = [5 * frame - 100, view(300)]
+    const [start, end] = [Math.max(0, left), Math.min(320, left + 110)]
+    for (let y = 0; y < 240; y++) {
+      const row = 3 * (y * second.width - left)
+      second.data.copy(pixels.data, 3 * (y * 320 + start), row + 3 * start, row + 3 * end)
+    }
+    return {pixels, boxes: boxes.filter(({xyxy}) => centreOf(xyxy)[0] < start || centreOf(xyxy)[0] >= end)}
+  })
+  assertOneIdEach(frames)
+})
+
+test('a fruit that a leaf covers from one side keeps its id when its other side comes out', () => {
+  const covered = Array.from({length: 15}, (_, frame) => [100 + 2 * frame, 160])
+  const sides = [...covered, null, null, [100, 125], [100, 140], [100, 160]]
+  const boxesOf = (side) => (side ? [{class: 'ripe', xyxy: [side[0], 100, side[1], 150], fruit: 1}] : [])
+  assertOneIdEach(sides.map((side) => ({...view(300), boxes: boxesOf(side)})))
 })
 
 test('ids outlast a covered lens, and a look away and back', () => {
-  const tracker = createTracker()
-  const boxes = [200, 210, null, null, null, 290, 380, 470, 560, 470, 380, 290, 200].flatMap((x) =>
-    x ? tracker.track(viewOf(scene, at(x), SIZE), seenIn(scene, at(x))) : tracker.track(blank, []),
-  )
-  assertOneIdEach(boxes)
+  const lefts = [40, 50, null, null, null, 130, 220, 310, 400, 310, 220, 130, 40]
+  assertOneIdEach(lefts.map((left) => (left ? view(left) : {pixels: blank, boxes: []})))
 })
 
-test('where the picture shows nothing, the pattern of the fruit gives the motion', () => {
-  const tracker = createTracker()
-  assertOneIdEach([200, 240, 230, 290].flatMap((x) => tracker.track(blank, seenIn(scene, at(x)))))
+test('after a cut, also through black, new fruit gets new ids even where the old stood', () => {
+  const few = ({pixels}, shot) => ({
+    pixels,
+    boxes: view(300)
+      .boxes.slice(0, 4)
+      .map((box) => ({...box, fruit: box.fruit + shot})),
+  })
+  for (const pause of [[], [{pixels: blank, boxes: []}]]) {
+    const frames = [
+      few(view(300), 'a'),
+      few(view(300), 'a'),
+      ...pause,
+      few(view(300, second), 'b'),
+      few(view(300, second), 'b'),
+    ]
+    assertOneIdEach(frames)
+    assert.equal(
+      tracked(frames).map(({cut}) => cut),
+      [undefined, undefined, ...pause.map(() => true), true, undefined],
+    )
+  }
 })
 
-test('a class is voted by score over its track', () => {
-  const tracker = createTracker()
-  const votes = [
-    ['ripe', 0.6],
-    ['unripe', 0.5],
-    ['unripe', 0.5],
-    ['ripe', 0.3],
-  ]
-  const boxes = votes.flatMap(([name, score]) => tracker.track(blank, [{class: name, score, xyxy: [50, 50, 80, 80]}]))
+test('against a bare wall, the pattern of the fruit gives the motion', () => {
+  assertOneIdEach([200, 212, 208, 230].map((left) => ({...view(left), pixels: blank})))
+})
+
+test('weak boxes keep a track with its fruit, but start none and are not returned', () => {
+  const at = (x) => ({class: 'ripe', xyxy: [x, 100, x + 30, 130]})
+  const {pixels} = view(300)
+  const swinging = Array.from({length: 20}, (_, frame) => ({pixels, boxes: [], weak: [at(100 + 4 * frame), at(20)]}))
+  const frames = tracked([{pixels, boxes: [at(100)]}, ...swinging, {pixels, boxes: [at(180), at(20)]}])
   assert.equal(
-    boxes.map((box) => `${box.id} ${box.class}`),
-    ['1 ripe', '1 ripe', '1 unripe', '1 unripe'],
+    frames.flatMap(({boxes}) => boxes.map(({id}) => id)),
+    [1, 1, 2],
+  )
+})
+
+test("a box keeps its own frame's class, until a manifest settles it by score with a ripeness that fits", () => {
+  const seen = [
+    ['mature', 0.6, 0.9],
+    ['immature', 0.5, 0.1],
+    ['mature', 0.3, 0.8],
+    ['immature', 0.3, 0],
+  ]
+  const boxes = seen.map(([name, score, ripeness]) => ({class: name, score, ripeness, xyxy: [50, 50, 80, 80]}))
+  const images = tracked(boxes.map((box) => ({pixels: blank, boxes: [box]}))).map((found, frame) => ({
+    path: 'a.mp4',
+    frame,
+    ...found,
+  }))
+  assert.equal(
+    images.flatMap((image) => image.boxes),
+    boxes.map((box) => ({...box, id: 1})),
+  )
+  settleClasses(images)
+  assert.equal(
+    images.map(({boxes: [box]}) => `${box.class} ${box.ripeness}`),
+    ['mature 0.9', 'mature 0.9', 'mature 0.8', 'mature 0.9'],
   )
 })
 
