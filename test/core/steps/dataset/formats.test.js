@@ -388,6 +388,7 @@ const UNDERSTOOD_NOT = [
     {'b.jpg': JPEG, 'farm.json': {format: 'strawberry.manifest'}},
     /1 manifest: .*farm\.json/,
   ],
+  ['a list of an unknown tool', {'b.jpg': JPEG, 'labels.json': [{name: 'b.jpg'}]}, /Not understood.*labels\.json/],
   ['a zip file', {'b.jpg': JPEG, 'job.zip': 'x'}, /job\.zip.*name it as the source/],
   ['pictures of masks', {'img/b.png': JPEG, 'label/b.png': JPEG}, /Not understood.*label\/b\.png/],
   ['points alone', cvat('<points label="ripe" points="5,5"/>'), /Only points.*a\.jpg/],

@@ -6,7 +6,7 @@ import {attempt, createEntry, type Entry, type StatedPoints, SyntaxFault} from '
 import {splitNamed} from '../naming.js'
 import {runLengthMask} from '../read/masks.js'
 import {ellipse, polygon, rectangle, ringOf, turned} from '../read/shapes.js'
-import {groupOf, isSet, nameOf, numberOf, statedSize, typed} from '../read/values.js'
+import {fieldsOf, groupOf, isSet, nameOf, numberOf, statedSize, typed} from '../read/values.js'
 import {childOf, type Element, forEachTopElement, textOf} from '../xml.js'
 import {unnamedPoint} from './keypoints.js'
 
@@ -134,6 +134,15 @@ function classesOf(owner: Element | undefined): string[] | undefined {
   return childOf(owner, 'labels')
     ?.children.filter((label) => !/^(tag|points|polyline|skeleton|cuboid)$/.test(textOf(label, 'type') ?? ''))
     .map((label) => nameOf(textOf(label, 'name'), "a label's name"))
+}
+
+/** The text of CVAT's raw label editor, which our export has beside the annotations. */
+export function isCvatLabelList(json: unknown): boolean {
+  return (
+    Array.isArray(json) &&
+    json.length > 0 &&
+    json.every((label) => Object.keys(fieldsOf(label)).join() === 'name,type,attributes')
+  )
 }
 
 export function readCvat(file: string, text: string): Entry[] {

@@ -21,7 +21,7 @@ type Part = Annotations & {file: string}
 
 /** What tools and people put beside labels. */
 const NO_LABELS =
-  /^((readme|licen[cs]e|credits?|requirements|notes?|train|val|valid|test|trainval|default)\b.*\.txt|(meta|labels|notes|key_id_map|manifest|settings|package)\.json|history\.csv|config\.xml|labelmap\.txt)$/i
+  /^((readme|licen[cs]e|credits?|requirements|notes?|train|val|valid|test|trainval|default)\b.*\.txt|(meta|notes|key_id_map|settings|package)\.json|history\.csv|config\.xml|labelmap\.txt)$/i
 
 async function readAll(files: string[], read: (file: string) => Promise<Annotations | undefined>, reporter: Reporter) {
   let done = 0

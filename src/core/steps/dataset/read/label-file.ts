@@ -9,7 +9,7 @@ import {type Annotations, createEntry, type Entry, SyntaxFault} from '../annotat
 import {isCoco, isOtherCocoTask, readCoco} from '../formats/coco.js'
 import {isCreateMl, readCreateMl} from '../formats/create-ml.js'
 import {readCsv} from '../formats/csv.js'
-import {readCvat} from '../formats/cvat.js'
+import {isCvatLabelList, readCvat} from '../formats/cvat.js'
 import {isLabelStudio, readLabelStudio} from '../formats/label-studio.js'
 import {isLabelMe, readLabelMe} from '../formats/labelme.js'
 import {isNdjson, readNdjson} from '../formats/ndjson.js'
@@ -55,6 +55,7 @@ function annotationsIn(file: string, text: string): Annotations | undefined {
   if (isSupervisely(json)) return only([readSupervisely(file, json)])
   if (isCoco(json)) return isOtherCocoTask(file, json) ? only([]) : readCoco(file, json)
   if (isLabelStudio(json)) return only(readLabelStudio(file, json))
+  if (isCvatLabelList(json)) return only([])
   if (isCreateMl(json)) return only(readCreateMl(file, json))
   return isVia(json) ? only(readVia(file, json)) : undefined
 }

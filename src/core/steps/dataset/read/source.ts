@@ -104,7 +104,7 @@ export async function readSource(
   const isNameless = used.some(
     (entry) => entry.fractions && !entry.classes && entry.boxes.length > 0 && /\.txt$/i.test(entry.file),
   )
-  const isPrelabelled = await prelabelTest([found.photoRoot ?? found.root, dirname(found.root)])
+  const isPrelabelled = await prelabelTest([found.root, dirname(found.root), dirname(resolve(path))])
 
   const fate = policy ?? (labelled.length === 0 ? 'keep' : 'skip')
   const bare = fate === 'skip' ? background : [...background, ...unlabelled, ...(fate === 'keep' ? unboxed : [])]

@@ -37,7 +37,8 @@ export interface Survey {
 const isLabelName = (file: string) => STRUCTURED_FILE.test(file) || /\.(txt|names|labels)$/i.test(file)
 /** Tables, and what is not read but may be the reason why photos have no labels. */
 const mayHoldLabels = (file: string) =>
-  isLabelName(file) || /\.([ct]sv|xlsx?|zip|tar|t?gz|rar|7z|mat|np[yz]|pkl|tfrecords?|parquet|geojson)$/i.test(file)
+  isLabelName(file) ||
+  /\.([ct]sv|xlsx?|zip|tar|t?gz|rar|7z|mat|np[yz]|pkl|tfrecords?|parquet|h5|ann|dat|manifest|geojson)$/i.test(file)
 
 /** The one nearest the top. */
 async function configAmong(root: string, files: string[]): Promise<string | undefined> {
