@@ -23,7 +23,7 @@ export type Losses = Record<string, number>
 /** It keeps the weights and the optimiser's state from one step to the next. */
 export interface Steps {
   load(vectors: Vectors): Promise<void>
-  /** One update, the `updates`-th. It gives the losses of each micro-batch. */
+  /** One update, the `updates`-th. It uses up the micro-batches, and gives the losses of each. */
   step(microBatches: MicroBatch[], rates: Rates, updates: number): Promise<{losses: Losses[]; gradientNorm: number}>
   vectors(): Promise<Vectors>
   release(): Promise<void>
