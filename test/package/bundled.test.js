@@ -3,6 +3,7 @@ import * as assert from 'uvu/assert'
 import {iou} from '#core/base/geometry/box.js'
 import {quantile} from '#core/base/statistics.js'
 import {loadDetector} from '#core/index.js'
+import {outlineIou} from '#core/vision/metrics/shapes.js'
 import {renderWithDepth} from '../../fixtures/depth-camera.js'
 
 const SIZE = {width: 640, height: 384}
@@ -37,6 +38,14 @@ const apart = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]))
 
 test('the bundled weights find rendered fruit, call it ripe, and place it within 5 mm', async () => {
   assertMedianUnder(0.005, await findFruit(), (truth, {xyz = [0, 0, 0]}) => apart(truth.xyz, xyz))
+})
+
+test('they give its outline, its cut point and its ripeness', async () => {
+  const pairs = await findFruit({outlines: true, points: true, ripeness: true})
+  assertMedianUnder(0.2, pairs, (truth, box) => 1 - outlineIou(truth, box, SIZE))
+  assertMedianUnder(0.15, pairs, (truth, box) => Math.abs(truth.ripeness - box.ripeness))
+  // In pixels, where a fruit is about 55 wide.
+  assertMedianUnder(15, pairs, (truth, box) => apart(truth.points.cut, box.points.cut))
 })
 
 test.run()
