@@ -22,7 +22,7 @@ test('every command has examples, and the manual uses only commands and flags th
   for (const {id, examples} of known.values()) assert.ok(examples.length > 0, id)
   for (const page of pages) {
     const code = (await textOf(page)).match(/```sh[\s\S]*?```/g) ?? []
-    for (const [line, id, rest] of code.join('\n').matchAll(/\bstrawberry ([a-z]+)([^|\n#]*)/g)) {
+    for (const [line, id, rest] of code.join('\n').matchAll(/\bstrawberry ([a-z]+)([^|&\n#]*)/g)) {
       assert.ok(known.has(id), `${page}: ${line}`)
       for (const [, flag] of rest.matchAll(/ --(?:no-)?([a-z0-9-]+)/g))
         assert.ok(flag in known.get(id).flags, `${page}: ${line}`)

@@ -1,9 +1,9 @@
 // Estimates in words, for the terminal and the page.
 import type {Counts, Estimates} from '../../base/documents/counts.js'
 
-/** Three digits, or the whole number: more would claim a precision that no estimate has. */
+/** Two or three digits, or the whole number: more would claim a precision that no estimate has. */
 export const figure = (value: number) =>
-  value.toLocaleString('en', value >= 100 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: 3})
+  value.toLocaleString('en', value >= 100 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: value < 1 ? 2 : 3})
 
 /** Fruit is counted whole. */
 export function estimateText({value, low, high, known}: Estimates[string], isCount: boolean) {

@@ -14,7 +14,12 @@ import {scratchFolder} from '../../../support/scratch.js'
 
 const photo = (path, ripe, {diameterMm, ...more} = {}) => ({
   ...{path, width: 9, height: 9, taken: '2024-06-03'},
-  boxes: [...Array(ripe).fill('ripe'), 'unripe'].map((name) => ({class: name, xyxy: [0, 0, 9, 9], diameterMm})),
+  boxes: [...Array(ripe).fill('ripe'), 'unripe'].map((name) => ({
+    class: name,
+    xyxy: [0, 0, 9, 9],
+    score: 0.9,
+    diameterMm,
+  })),
   ...more,
 })
 const farmOf = (images) =>

@@ -14,7 +14,7 @@ import {ffmpeg, videoTest} from '../../../support/video.js'
 
 const CLASSES = ['ripe', '"></svg><script>throw 1</script>']
 const PLOTS = ['a', 'b', '&amp;=1', 'a-plot-with-a-name-far-too-long-for-the-screen-of-any-phone']
-const box = (name, more) => ({class: name, xyxy: [10, 10, 40, 40], ...more})
+const box = (name, more) => ({class: name, xyxy: [10, 10, 40, 40], score: 0.9, ...more})
 const manifestOf = (root, images) =>
   asInput({format: 'strawberry.manifest', version: 1, root, classes: CLASSES, images})
 

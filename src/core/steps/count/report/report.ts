@@ -43,7 +43,10 @@ function tableOf(week: Week, heading: string, parts: Part[]): Markup {
       ...columns.map((name) => estimateCell(part, name)),
     ]
   }
-  return htmlTable([[heading, 'files', ...classes, ...columns.map((name) => `estimated ${name}`)], ...parts.map(row)])
+  const headings = [heading, 'files', ...classes, ...columns.map((name) => `estimated ${name}`)]
+  // On a phone a very long word may break anywhere, but a short one must not.
+  const breakable = (text: string) => (/[^\s-]{11}/.test(text) ? html`<span class="long">${text}</span>` : text)
+  return htmlTable([headings.map(breakable), ...parts.map(row)])
 }
 
 function header(week: Week, title: string, plots: Part[], dates: string[]): Markup {
