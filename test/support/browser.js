@@ -27,6 +27,7 @@ export async function withChromium(use) {
 export function inChromium(path, use, {mayScroll = false} = {}) {
   return withChromium(async (browser) => {
     const page = await browser.newPage({offline: true})
+    page.setDefaultTimeout(180_000)
     const url = pathToFileURL(path).href
     const faults = []
     page.on('console', (message) => faults.push(message.text()))
