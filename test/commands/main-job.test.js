@@ -38,7 +38,9 @@ test('the history has every epoch, and the model is its best one', async () => {
   assert.ok(rows.at(-1).loss < rows[0].loss / 2)
   const fitness = ({map50, map}) => 0.1 * map50 + 0.9 * map
   const evaluation = documentFrom(['evaluate', run])
-  assert.ok(Math.abs(fitness(evaluation) - Math.max(...rows.map(fitness))) < 0.002)
+  // The last epoch wins within one box's worth, and val has 32 boxes.
+  const [best, last] = [Math.max(...rows.map(fitness)), fitness(rows.at(-1))]
+  assert.ok(Math.abs(fitness(evaluation) - (best - last < 1 / 32 ? last : best)) < 0.002)
   assert.ok(Math.abs(evaluation.map50 - model.valMap50) < 0.002)
 })
 

@@ -106,7 +106,7 @@ test('berry starts from the bundled model, also for other classes, and other wid
       cwd,
       input: {...manifest, classes: ['plum'], images},
     }).stderr
-  assert.match(notesOf(), /Starting from .*berry\.safetensors, which gives 9\d\.\d%.*Epoch 1/s)
+  assert.match(notesOf(), /Starting from .*berry\.safetensors, which gives (99\.\d|100)%.*Epoch 1/s)
   for (const args of [
     ['--from', 'scratch'],
     ['--width', 0.25],

@@ -1,10 +1,11 @@
 // From what the user asked for to a run's settings and first weights.
 
 import type {PathOrJson} from '../../base/documents/document.js'
-import type {Manifest} from '../../base/documents/manifest.js'
+import {type Manifest, onlySplit} from '../../base/documents/manifest.js'
 import {thresholdOf} from '../../base/documents/thresholds.js'
 import {InputError, UsageError} from '../../base/errors.js'
 import type {Reporter} from '../../base/reporter.js'
+import {counted} from '../../base/wording.js'
 import {ARCHITECTURES} from '../../nn/model/architectures/registry.js'
 import {networkChanges} from '../../nn/model/facts.js'
 import {layoutOf, networkSpec, withParts} from '../../nn/model/network.js'
@@ -12,7 +13,7 @@ import {type ArchName, DEFAULT_ARCH, DEFAULT_SIZE, type NetworkSpec, type Parts}
 import {readTrainable} from '../../weights/checkpoint/open.js'
 import {transferWeights} from '../../weights/checkpoint/transfer.js'
 import {BUNDLED} from '../../weights/runs/bundled.js'
-import {trainedOnAfter} from '../../weights/runs/trained-on.js'
+import {seenInTraining, trainedOnAfter} from '../../weights/runs/trained-on.js'
 import {boxSides, fitAnchors} from './anchors.js'
 import {trainingPhotos} from './loader/photos.js'
 import {defaultLength, type Recipe, recipeFor} from './recipe.js'
@@ -124,9 +125,17 @@ export async function planRun(labels: Manifest, options: PlanOptions, reporter: 
     from: source?.path,
     start: source && startOf(source, network, heirs),
   }
+  const seen =
+    source && settings.start ? await seenInTraining(source.facts, manifest.root, onlySplit(manifest, 'val').images) : []
+  if (settings.start && seen.length > 0) {
+    settings.start.canKeep = false
+    reporter.warn(
+      `the starting model was trained on ${counted(seen.length, 'val photo')}, such as ${seen[0]}, so the scores on val are too good`,
+    )
+  }
   const variant = variantOf(settings)
   if (renderedAs) settings.rendered = {scenes: rendered ?? sceneCount(settings, photos.length), classes: renderedAs}
-  if (renderedAs && inheritance.knowsAll && !options.recipe?.learningRate)
+  if (renderedAs && settings.start && inheritance.knowsAll && !options.recipe?.learningRate)
     settings.recipe = {...recipe, learningRate: GENTLE_RATE * recipe.learningRate}
   assertTraceable(settings)
   const weights = layoutOf(network).initial(seed)

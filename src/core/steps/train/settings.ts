@@ -25,7 +25,7 @@ export const settingsSchema = z.object({
     .object({
       threshold: z.number().optional(),
       thresholds: z.record(z.string(), z.number()).optional(),
-      /** Whether it can be the result: not if it lacks an output of the run. */
+      /** Whether it can be the result: not if it lacks an output of the run, or was trained on val photos. */
       canKeep: z.boolean(),
     })
     .optional(),

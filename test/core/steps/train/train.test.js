@@ -124,9 +124,10 @@ test('a run by the clock ends, leaves out a photo that is cut short, and names a
 })
 
 test("the paper's recipe runs, one epoch is one also on a few photos, and whole photos need no second pass", async () => {
-  const few = {...manifest, images: manifest.images.slice(37)}
-  const {model, out} = await trainOn(few, {from: first.path, epochs: 1, recipe: {name: 'paper'}})
+  const few = {...manifest, images: [{...manifest.images[0], split: 'val'}, ...manifest.images.slice(37)]}
+  const {model, out, said} = await trainOn(few, {from: first.path, epochs: 1, recipe: {name: 'paper'}})
   assert.is(model.secondPass, false)
+  assert.match(said, /starting model was trained on 1 val photo/)
   assert.equal((await readFile(join(out, 'history.csv'), 'utf8')).match(/^\d+/gm), ['0', '1'])
 })
 
