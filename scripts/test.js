@@ -1,5 +1,5 @@
 // Runs each test file in a process of its own, several at once, and prints the output of those that fail.
-// Usage: node scripts/test.js [PART_OF_A_PATH...]
+// Usage: [JOBS=N] node scripts/test.js [PART_OF_A_PATH...]
 import {execFile} from 'node:child_process'
 import {availableParallelism} from 'node:os'
 import {fileURLToPath} from 'node:url'
@@ -31,8 +31,8 @@ function run(file) {
 }
 
 // One more than the cores, since tests also wait: for a browser, a signal or a pipe.
-const results = await pMap(files, run, {concurrency: availableParallelism() + 1})
+const results = await pMap(files, run, {concurrency: Number(process.env.JOBS ?? availableParallelism() + 1)})
 const failed = results.filter(({ok}) => !ok).map(({file}) => file)
-console.log(`\n${results.reduce((sum, {passed}) => sum + passed, 0)} tests passed in ${files.length} files.`)
-if (failed.length > 0) console.log(`Failed:\n  ${failed.join('\n  ')}`)
+console.log(`\n${results.reduce((sum, {passed}) => sum + passed, 0)} passed, ${failed.length} failed`)
+if (failed.length > 0) console.log(`Files that failed:\n  ${failed.join('\n  ')}`)
 if (failed.length > 0 || files.length === 0) process.exitCode = 1
