@@ -19,7 +19,9 @@ const file = join(__dirname, '../dist/cli.cjs')
 const {XDG_CACHE_HOME, LOCALAPPDATA} = process.env
 // Each command has its own, as the cache holds only the functions that have run.
 const command = /^[a-z]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help'
-const cache = attempt(() => join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'strawberry', command))
+const cache = attempt(() =>
+  join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'strawberry/code', command),
+)
 
 // V8 itself checks only its version and the source's length.
 const {size, ctimeMs} = statSync(file)

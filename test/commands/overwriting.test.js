@@ -75,6 +75,12 @@ test("--force spares the command's own photos and labels, by whatever name", asy
   }
 })
 
+test('an export does not go where its own labels are', async () => {
+  const {run, read} = await project()
+  read('dataset photos --out labels/farm.json')
+  assertRefused(run('dataset labels/farm.json --to coco --out labels --force'), 1, /holds labels.farm.json/)
+})
+
 test('a pipe and a read-only file are refused, and a private file stays private', async () => {
   if (process.platform === 'win32') return
   const {at, run, read} = await project()

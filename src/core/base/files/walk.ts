@@ -3,8 +3,6 @@ import {readdir, realpath, stat} from 'node:fs/promises'
 import {join} from 'node:path'
 import {type Derived, derivedIn} from './derived.js'
 
-export {DERIVED_MARK} from './derived.js'
-
 /** Hidden files, and what macOS, Windows, network drives and npm leave behind. */
 const LITTER =
   /^(\..*|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|lost\+found|node_modules|Thumbs\.db|desktop\.ini)$/i

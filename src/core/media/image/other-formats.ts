@@ -1,4 +1,5 @@
 // Photos that sharp does not decode as they are: HEIC, BMP, and a JPEG that lacks its end marker.
+import {statSync} from 'node:fs'
 import {readFile} from 'node:fs/promises'
 import sharp, {type Metadata, type Sharp, type SharpOptions} from 'sharp'
 import {readPiece} from '../../base/files/piece.js'
@@ -69,6 +70,7 @@ async function openUnended(jpeg: Buffer, options: Options): Promise<Sharp> {
 
 /** A second try at a photo that sharp failed on. Undefined if it is none of these kinds. */
 export async function reopen(file: PhotoFile, options: Options): Promise<{photo: Sharp; exif?: Buffer} | undefined> {
+  if (typeof file === 'string' && !statSync(file, {throwIfNoEntry: false})?.isFile()) return undefined
   const bytes = async () => (typeof file === 'string' ? readFile(file) : Buffer.from(file))
   const metadata = await sharp(file, options)
     .metadata()

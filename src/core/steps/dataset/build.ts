@@ -7,6 +7,7 @@ import type {Json, PathOrJson} from '../../base/documents/document.js'
 import type {Manifest} from '../../base/documents/manifest.js'
 import {mergeShards} from '../../base/documents/shard.js'
 import {InputError} from '../../base/errors.js'
+import {isWithin} from '../../base/files/paths.js'
 import {counted, someOf} from '../../base/wording.js'
 import {doubtsAbout} from './doubts.js'
 import type {ExportFormat} from './export/formats.js'
@@ -89,12 +90,22 @@ function withoutUnlabelled(manifest: Manifest): Dataset {
   }
 }
 
+/** The export's files could take the place of the labels that they are made from. */
+function assertOutsideExport(inputs: PathOrJson[], folder: string): void {
+  if (!existsSync(folder)) return
+  const inside = inputs
+    .map(sourceName)
+    .find((path) => existsSync(path) && isWithin(realpathSync(folder), realpathSync(path)))
+  if (inside) throw new InputError(`${folder} holds ${inside}, which is being exported\n  Choose another --out.`)
+}
+
 /** `source` is the manifest before any export. */
 export async function buildDataset(
   inputs: PathOrJson[],
   options: DatasetOptions = {},
 ): Promise<Dataset & {source: Manifest}> {
   const {stages, draw, to, unlabelled = 'skip'} = options
+  if (to) assertOutsideExport(inputs, options.out ?? to)
   const sources = await readAll(inputs, {...options, unlabelled})
   const merged = mergeSources(
     selectClasses(

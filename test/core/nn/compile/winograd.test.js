@@ -5,6 +5,25 @@ import {trace} from '#core/nn/compile/trace.js'
 import * as tf from '#tfjs'
 import {assertCompilesRight, mapValues, randomValues} from '../../../support/tensors.js'
 
+/** The definition, as one matrix product for each tap. The pure-JS backend's own convolution would take a minute here. */
+function byTaps(x, kernel, padding) {
+  const padded =
+    padding === 'same'
+      ? x.pad([
+          [0, 0],
+          [1, 1],
+          [1, 1],
+          [0, 0],
+        ])
+      : x
+  const [images, height, width] = padded.shape.map((length, axis) => (axis > 0 ? length - 2 : length))
+  const taps = tf.unstack(kernel.reshape([9, 64, 66])).map((weights, tap) => {
+    const shifted = padded.slice([0, Math.floor(tap / 3), tap % 3, 0], [images, height, width, 64])
+    return shifted.reshape([-1, 64]).matMul(weights)
+  })
+  return tf.addN(taps).reshape([images, height, width, 66])
+}
+
 function convolution(images, padding) {
   const [x, kernel] = [
     [...images, 64],
@@ -14,7 +33,9 @@ function convolution(images, padding) {
   return {
     inputs: mapValues({x, kernel, dy}, (shape) => ({shape})),
     compute({x, kernel, dy}) {
-      const {value, grads} = tf.valueAndGrads((...given) => tf.conv2d(...given, 1, padding))([x, kernel], dy)
+      const convolve = (...given) =>
+        tf.getBackend() === 'cpu' ? byTaps(...given, padding) : tf.conv2d(...given, 1, padding)
+      const {value, grads} = tf.valueAndGrads(convolve)([x, kernel], dy)
       return {value, byInput: grads[0], byKernel: grads[1]}
     },
   }
