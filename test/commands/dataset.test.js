@@ -37,7 +37,7 @@ test('renames, grades, draws and saves', () => {
   const {images} = documentFrom(args, {cwd})
   assert.equal([...new Set(images.flatMap(({boxes}) => boxes.map((box) => box.class)))], ['mature'])
   assert.is(readdirSync(join(cwd, 'seen')).filter((name) => name.endsWith('.jpg')).length, 3)
-  assertRefused(strawberry(['dataset', 'a.json', '--out', 'a.json'], {cwd}), 1, /already exists/)
+  assertRefused(strawberry(['dataset', 'a.json', '--out', 'a.json'], {cwd}), 1, /is an input of this command/)
   assertRefused(strawberry(['dataset', folder, '--rename', 'ripe']), 2, /old=new/)
 })
 
