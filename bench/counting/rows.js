@@ -45,7 +45,9 @@ for (const camera of CAMERAS) {
 await detector.release()
 
 const files = rows.map(({file}) => file)
-execFileSync(join(install, 'bin/python'), [here('../counting/trackers.py'), ...files], {stdio: ['ignore', 'inherit', 'inherit']})
+execFileSync(join(install, 'bin/python'), [here('../counting/trackers.py'), ...files], {
+  stdio: ['ignore', 'inherit', 'inherit'],
+})
 for (const row of rows) {
   row.scores = JSON.parse(readFileSync(row.file))
   // The peers' tracks are counted both ways: each id, as their users do, and without flickers, as `count` does.

@@ -4,7 +4,7 @@ import {clamp} from '../../base/geometry/box.js'
 
 /**
  * A track is a fruit once its sightings weigh 1: if it is found while the picture moves by this share of its length, or
- * for so many seconds or frames. They were chosen on rendered rows and on real footage (bench/counting).
+ * for so many seconds or frames. bench/counting checks them on rendered rows and on real footage.
  */
 const ENOUGH_TRAVEL = 0.06
 const ENOUGH_SECONDS = 0.25

@@ -8,7 +8,7 @@ export interface Pair {
   sighting: number
 }
 
-/** Below this, a box is likelier a new fruit. On rendered rows, it splits about as many fruit as it joins. */
+/** Below this, a box is likelier a new fruit. It was chosen on rendered rows, as the constants in track.ts were. */
 const LEAST_LIKENESS = -9
 /** A vote counts half for a shift that is off by this share of the fruit's length. */
 const VOTE_TOLERANCE = 0.25
