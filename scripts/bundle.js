@@ -90,7 +90,7 @@ const keepLocations = {
 const LOCATIONS = `const {pathToFileURL: toUrl} = require('node:url')
 const bundleUrl = toUrl(__filename), packageUrl = (name) => toUrl(require.resolve(name)).href;`
 
-const FOR_DETECTION = ['@oclif/core', '@bufbuild/protobuf', 'onnx-buf', 'onnxruntime-node', 'sharp', 'zod']
+const FOR_DETECTION = ['@bufbuild/protobuf', 'onnx-buf', 'onnxruntime-node', 'sharp', 'zod']
 const LARGE = ['@observablehq/plot', 'linkedom']
 
 /** Other packages are loaded when they are used. Small ES modules come along, as `require` loses their default export. */

@@ -102,7 +102,7 @@ test('a closed pipe is quiet', async () => {
 })
 
 test('one photo loads no package that it has no use for', () => {
-  const env = {...process.env, NODE_V8_COVERAGE: scratchFolder()}
+  const env = {...process.env, NODE_V8_COVERAGE: scratchFolder(), XDG_CACHE_HOME: scratchFolder()}
   execFileSync(process.execPath, [PROGRAM, 'detect', field(['a.png']), '--model', model], {env})
   const [coverage] = readdirSync(env.NODE_V8_COVERAGE)
   const {result} = JSON.parse(readFileSync(join(env.NODE_V8_COVERAGE, coverage)))

@@ -29,7 +29,7 @@ test('a missing photo still gives figures, but exits 1, here and in compare', ()
 test('refuses an empty pipe, a flag that cannot apply, and to replace the labels or a page that is not its own', () => {
   assertRefused(evaluate(''), 1, 'no input')
   assertRefused(evaluate(manifestOf([a, b]), '--size', 320), 2, 'cannot change predictions')
-  assertRefused(evaluate(manifestOf([a, b]), '--out', 'labels.json'), 1, 'already exists')
+  assertRefused(evaluate(manifestOf([a, b]), '--out', 'labels.json'), 1, 'never replaced')
   writeFileSync(join(cwd, 'index.html'), '<h1>Our farm</h1>')
   assertRefused(evaluate(manifestOf([a, b]), '--report', '.'), 1, 'index.html already exists')
 })
