@@ -4,14 +4,15 @@ import {relative} from 'node:path'
 import {photoPath} from '#core/base/documents/manifest.js'
 import {loadLabels} from '#core/index.js'
 
-const VAL_SCENES = 60
+const VAL_SHARE = 0.015
+/** The photos are listed as many times as it takes to have about one for this many scenes. */
+const SCENES_PER_PHOTO = 3.4
 
 const [scenes, photos] = await Promise.all(process.argv.slice(2).map((source) => loadLabels(source)))
+const count = scenes.images.length
+const real = photos.images.map((image) => ({...image, path: relative(scenes.root, photoPath(photos, image))}))
 const images = [
-  ...scenes.images.map((image, index) => ({
-    ...image,
-    split: index < scenes.images.length - VAL_SCENES ? 'train' : 'val',
-  })),
-  ...photos.images.map((image) => ({...image, path: relative(scenes.root, photoPath(photos, image))})),
+  ...scenes.images.map((image, index) => ({...image, split: index < (1 - VAL_SHARE) * count ? 'train' : 'val'})),
+  ...Array.from({length: Math.max(1, Math.round(count / SCENES_PER_PHOTO / real.length))}, () => real).flat(),
 ]
 console.log(JSON.stringify({...scenes, images}))

@@ -7,6 +7,11 @@ export interface Pool<Task, Result> {
   close(): Promise<void>
 }
 
+/** For a worker to return: the result arrives as it is, and its `buffers` without a copy. */
+export function moving(result: unknown, buffers: ArrayBuffer[]): unknown {
+  return Piscina.move({[Piscina.transferableSymbol]: buffers, [Piscina.valueSymbol]: result} as never)
+}
+
 const LONGEST_TASK_MS = 3_600_000
 
 /** A fixed number of worker threads, each running the module's default export with `workerData` at hand. */

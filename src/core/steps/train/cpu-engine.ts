@@ -10,7 +10,7 @@ import {trace} from '../../nn/compile/trace.js'
 import {layoutOf} from '../../nn/model/network.js'
 import {compile, compileGraph, cpuTarget} from '../../runtime/onnx/compile.js'
 import {gradientComputation} from './gradient.js'
-import type {MicroBatchShape} from './loader/micro-batch.js'
+import {buffersOf, type MicroBatchShape} from './loader/micro-batch.js'
 import {partUpdate} from './optimiser/update.js'
 import type {ReplicaSetup, ReplicaTask} from './replica-worker.js'
 import type {Settings} from './settings.js'
@@ -94,8 +94,8 @@ export async function startCpuEngine(settings: Settings, shape: MicroBatchShape,
         microBatches: microBatches.filter((_, index) => index % replicas === replica),
       }))
       // Copies left here would set off a full garbage collection every few steps, which is slow beside a large manifest.
-      const buffersOf = (task: ReplicaTask) => task.microBatches.flatMap(Object.values).map(({buffer}) => buffer)
-      const losses = (await Promise.all(shares.map((task) => replicaPool.run(task, buffersOf(task))))).flat()
+      const runs = shares.map((task) => replicaPool.run(task, task.microBatches.flatMap(buffersOf)))
+      const losses = (await Promise.all(runs)).flat()
       const squares = await forEachPart()
       const gradientNorm = Math.sqrt(sum(squares.filter((_, part) => parts[part].start < layout.learntSize)))
       await forEachPart({

@@ -132,7 +132,7 @@ async function finishRun(start: Run, lock: Lock, began: number, options: ResumeO
   try {
     const setup = loaderSetup(settings, photos, keep(await renderScenes(settings, threads, reporter)).photos)
     const engine = keep(await startEngine(start, setup.shape, {device, threads, reporter}))
-    const loader = keep(startLoader(setup, start.position.images, threads, reporter))
+    const loader = keep(startLoader(setup, start.position.images, {device: engine.device, threads, reporter}))
     const validator = keep(
       await startValidator(
         {spec: settings.network, facts, manifest, inherited: settings.start},

@@ -1,6 +1,7 @@
-// Keeps worker threads one batch ahead of training.
+// Keeps worker threads ahead of training.
 import {InputError} from '../../../base/errors.js'
 import type {Reporter} from '../../../base/reporter.js'
+import type {Device} from '../../../base/system/devices.js'
 import {startPool} from '../../../base/system/pool.js'
 import type {Composed, LoaderSetup} from './compose.js'
 import type {MicroBatch} from './micro-batch.js'
@@ -11,9 +12,17 @@ export interface Loader {
   release(): Promise<void>
 }
 
-export function startLoader(setup: LoaderSetup, firstImage: number, threads: number, reporter: Reporter): Loader {
+/** A GPU takes a batch faster than a thread makes one. Each thread holds a copy of the labels, so there are no more than this. */
+const GPU_FEEDERS = 8
+
+export function startLoader(
+  setup: LoaderSetup,
+  firstImage: number,
+  {device, threads, reporter}: {device: Device; threads: number; reporter: Reporter},
+): Loader {
   const perBatch = setup.settings.batch / setup.shape.images
-  const pool = startPool<number, Composed>(new URL('./worker.js', import.meta.url), Math.min(threads, perBatch), setup)
+  const ahead = device === 'cpu' ? perBatch : Math.max(perBatch, GPU_FEEDERS)
+  const pool = startPool<number, Composed>(new URL('./worker.js', import.meta.url), Math.min(threads, ahead), setup)
   const ordered: Promise<Composed>[] = []
   const faults = new Set<string>()
   let nextImage = firstImage
@@ -28,10 +37,10 @@ export function startLoader(setup: LoaderSetup, firstImage: number, threads: num
     }
   }
 
-  orderUpTo(perBatch)
+  orderUpTo(ahead)
   return {
     async next(batches) {
-      orderUpTo((batches + 1) * perBatch)
+      orderUpTo(batches * perBatch + ahead)
       const composed = await Promise.all(ordered.splice(0, batches * perBatch))
       for (const fault of composed.flatMap((each) => each.faults)) {
         if (!faults.has(fault)) reporter.warn(`left out of training: ${fault}`)

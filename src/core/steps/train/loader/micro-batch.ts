@@ -36,6 +36,8 @@ export function microBatchFields({images, canvas, boxes, classes, outputs}: Micr
 
 export type MicroBatch = Record<string, Uint8Array | Float32Array>
 
+export const buffersOf = (batch: MicroBatch) => Object.values(batch).map(({buffer}) => buffer as ArrayBuffer)
+
 export function blankMicroBatch(batchShape: MicroBatchShape): MicroBatch {
   const fields = Object.entries(microBatchFields(batchShape)).map(([name, {shape, type, blank = 0}]) => [
     name,
