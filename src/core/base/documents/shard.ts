@@ -40,7 +40,7 @@ export function assertWhole(shares: Manifest[]): void {
 /** The manifest that one run over the whole input gives. */
 export function mergeShards(shares: Manifest[]): Manifest {
   assertWhole(shares)
-  const [{shard, ...first}] = shares
+  const [{shard, digest, ...first}] = shares
   const placed = shares.flatMap(({images, shard}) =>
     images.map((image, at) => ({image, at: shard?.positions[at] ?? 0})),
   )

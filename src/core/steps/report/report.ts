@@ -68,6 +68,7 @@ export async function writeReport(
       f1Card(evaluation, rankings),
       card("By COCO's sizes", htmlTable(wording.sizeRows(evaluation))),
       confusionCard(evaluation),
+      ...wording.shapeTables(evaluation).map((rows) => wideCard('Beyond boxes', htmlTable(rows))),
     ]),
     section('Where it does well, and where badly', breakdownCards(judged)),
     section(

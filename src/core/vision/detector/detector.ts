@@ -7,6 +7,7 @@ import {area, clamp, type Size} from '../../base/geometry/box.js'
 import {roundedBox} from '../../base/geometry/move.js'
 import {copyOfDepth, type DepthFrame} from '../../media/image/depth.js'
 import {type Capture, captureFrom} from '../../media/image/exif.js'
+import {isGrey} from '../../media/image/grey.js'
 import {
   copyOf,
   type Fit,
@@ -20,8 +21,9 @@ import {type OpenedModel, openModel} from '../../weights/export/open-model.js'
 import {readCandidates} from './candidates.js'
 import {SMALLEST_CROPPED_SIZE, withCloseUps} from './close-up.js'
 import {withFields} from './fruit-fields.js'
-import {type Network, networkFrom, type Output} from './network.js'
+import type {Network, Output} from './network.js'
 import {suppress} from './nms.js'
+import {networkFrom} from './open-network.js'
 import {
   checkOptions,
   chosenClasses,
@@ -93,6 +95,7 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
   // It does not follow --confidence, so that `detect` and `evaluate` tile the same photos alike.
   const evidence = Math.max(0.05, network.facts.threshold / 2)
   let warnedOfCap = false
+  let watchesForGrey = network.facts.classes.includes('ripe')
   let lastTiled: Promise<unknown> = Promise.resolve()
 
   async function candidatesIn(output: Output, prepared: Letterbox, lowest: number): Promise<ScoredBox[]> {
@@ -186,6 +189,10 @@ export function createDetector(network: Network, options: DetectOptions = {}): D
       const photo = copyOf(original)
       const depth = given.depth && copyOfDepth(given.depth)
       const prepared = await letterbox(photo, fit, network.stride)
+      if (watchesForGrey && isGrey(prepared)) {
+        options.reporter?.warn('a photo is grey. Without colour, more fruit is missed, and its ripeness is a guess.')
+        watchesForGrey = false
+      }
       const whole = await findOnWhole(photo, prepared)
       const {found, zoom, tiles} = await lookCloser({source: photo, photo: prepared.photo, whole, frame}, given)
       return {

@@ -9,9 +9,8 @@ import type {Pixels} from '../../media/image/photo.js'
 import {showShape} from '../../runtime/onnx/signature.js'
 import {type Candidate, columnOf, extraFieldsOf} from './candidates.js'
 import {ModelError} from './model-error.js'
-import type {Network, Output} from './network.js'
+import type {FruitField, Network, Output} from './network.js'
 
-export type FruitField = 'outline' | 'points' | 'visible' | 'ripeness'
 type Fields = Pick<Box, FruitField>
 type FieldReader = (output: Output, candidate: Candidate, input: Size) => Fields
 

@@ -5,8 +5,8 @@ import {type Confidence, thresholdOf, withConfidence} from '../../base/documents
 import {UsageError} from '../../base/errors.js'
 import {splitNames} from '../../base/lists.js'
 import {type CameraOptions, checkCamera} from '../depth/camera.js'
-import type {FruitField} from './fruit-fields.js'
-import type {Network, NetworkOptions} from './network.js'
+import type {FruitField, Network} from './network.js'
+import type {NetworkOptions} from './open-network.js'
 
 export const DEFAULT_NMS_IOU = 0.5
 

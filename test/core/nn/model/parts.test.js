@@ -93,7 +93,10 @@ test('an operation that cannot be traced is named before a run is begun', async 
     for (const [apply, message] of cases) {
       const body = (scope, ...rest) => plain.body(scope, ...rest).map((x) => apply(x, scope))
       ARCHITECTURES.yolov5n = {...plain, body}
-      const error = await assertRejects(train(join(folder, 'photos'), {arch: 'yolov5n', from: 'scratch', out}), message)
+      const error = await assertRejects(
+        train(join(folder, 'photos'), {arch: 'yolov5n', attention: 'se', from: 'scratch', out}),
+        message,
+      )
       assert.is(error.name, 'InputError')
       assert.not(existsSync(out))
     }

@@ -2,7 +2,7 @@ import {test} from 'uvu'
 import * as assert from 'uvu/assert'
 import {silent} from '#core/base/reporter.js'
 import {openOnDevice} from '#core/runtime/device/choose.js'
-import {isWorthAGpu} from '#core/vision/detector/network.js'
+import {isWorthAGpu} from '#core/vision/detector/open-network.js'
 
 /** Devices whose attempts cost the given milliseconds of a false clock, after a slow first one. */
 async function choose(costs, {device, broken = []} = {}) {

@@ -9,7 +9,7 @@ import {encodeModel, nodeProto, tensorProto, valueInfoProto} from '#core/nn/comp
 import {writeOnnx} from '#core/runtime/onnx/metadata.js'
 import {evaluate} from '#core/steps/evaluate/evaluate.js'
 import {validateNetwork} from '#core/steps/evaluate/network.js'
-import {networkFrom} from '#core/vision/detector/network.js'
+import {networkFrom} from '#core/vision/detector/open-network.js'
 import {drawPhoto} from '../../../../fixtures/field.js'
 import {assertClose, assertRejects} from '../../../support/assert.js'
 import {fruit, manifestOf, photo, piped, saveJson} from '../../../support/scoring.js'

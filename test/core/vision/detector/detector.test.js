@@ -178,6 +178,18 @@ test('an end-to-end model that runs out of rows says so', async () => {
   assert.match(warnings.join(), /at most 2 boxes/)
 })
 
+test('grey photos get one warning, and colourful or blank ones none', async () => {
+  const warnings = []
+  const detector = await loadDetector(saveModel(colourModel()), {reporter: {warn: (text) => warnings.push(text)}})
+  await detector.detect(png)
+  await detector.detect({data: new Uint8Array(3 * 64 * 48), width: 64, height: 48})
+  assert.equal(warnings, [])
+  const grey = await sharp(png).greyscale().normalise().jpeg().toBuffer()
+  for (const photo of [grey, grey]) await detector.detect(photo)
+  assert.is(warnings.length, 1)
+  assert.match(warnings[0], /is grey/)
+})
+
 test('an output that is no YOLO layout is refused', async () => {
   await assertRejects(boxesOf([[1, 2, 3]]), /shape \[1, 1, 3\], but 2 classes need/)
   await assertRejects(boxesOf(transposed([[9, 9, 9, 9, 7, 0]])), /scores above 1/)

@@ -17,14 +17,14 @@ const BOXES = [
   {class: 'blue', xyxy: [70, 44, 110, 76]},
 ]
 
-/** A green photo with a red and a blue rectangle, off centre so that a wrong flip shows. */
+/** A grey photo, which no change of hue makes red or blue, with two rectangles off centre so that a wrong flip shows. */
 async function setupFor(augmentation, entry = {}, outputs = undefined) {
   const root = scratchFolder()
   const rectangles = BOXES.map(
     ({class: colour, xyxy: [x, y, right, bottom]}) =>
       `<rect x="${x}" y="${y}" width="${right - x}" height="${bottom - y}" fill="${colour}"/>`,
   )
-  const svg = `<svg width="120" height="80"><rect width="120" height="80" fill="green"/>${rectangles.join('')}</svg>`
+  const svg = `<svg width="120" height="80"><rect width="120" height="80" fill="#444"/>${rectangles.join('')}</svg>`
   await sharp(Buffer.from(svg)).toFile(join(root, 'a.png'))
   const images = [{path: 'a.png', width: 120, height: 80, split: 'train', boxes: BOXES, ...entry}]
   const recipe = recipeFor('berry', 16, {augmentation, normGroup: 1})
