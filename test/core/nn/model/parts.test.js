@@ -86,7 +86,7 @@ test('an operation that cannot be traced is named before a run is begun', async 
   const plain = ARCHITECTURES.yolov5n
   const cases = [
     [(x) => x.cosh(), /operation Cosh cannot be traced/],
-    [(x, {mode}) => (mode === 'fused' ? x.erf() : x), /operation Erf cannot be traced/],
+    [(x, {mode}) => (mode === 'fused' ? x.tan() : x), /operation Tan cannot be traced/],
     [(x, {mode}) => (mode === 'training' ? x.sin() : x), /operation Sin cannot be traced/],
   ]
   try {
