@@ -38,6 +38,14 @@ function moveRing(ring: number[], transform: Transform): number[] {
   return moved
 }
 
+const OTHER_SIDE: Record<string, string> = {left: 'right', right: 'left', Left: 'Right', Right: 'Left'}
+
+/** In a mirror, a point such as `left shoulder` becomes its `right shoulder`. */
+export function withSidesSwapped(points: Record<string, Point>): Record<string, Point> {
+  const swapped = (name: string) => name.replace(/(?<![a-zA-Z])(left|right)|Left|Right/, (side) => OTHER_SIDE[side])
+  return Object.fromEntries(Object.entries(points).map(([name, point]) => [swapped(name), point]))
+}
+
 /** A copy of the box with its outline and points. Under a rotation, `xyxy` becomes the bounds of its four corners. */
 export function moveBox<Box extends Located>(box: Box, transform: Transform): Box {
   const [left, top, right, bottom] = box.xyxy

@@ -1,7 +1,7 @@
 // Operations that move pixels, beside what they do to boxes.
 import type {Sharp} from 'sharp'
 import type {ImageEntry} from '../../base/documents/manifest.js'
-import {moveBox, roundedBox, type Transform} from '../../base/geometry/move.js'
+import {moveBox, roundedBox, type Transform, withSidesSwapped} from '../../base/geometry/move.js'
 import type {Operation} from './operations.js'
 
 export function movePixels(photo: Sharp, operation: Operation): Sharp {
@@ -11,7 +11,10 @@ export function movePixels(photo: Sharp, operation: Operation): Sharp {
 
 /** The entry with the size and the boxes that its photo has after the operation. */
 export function moveLabels(image: ImageEntry, operation: Operation): ImageEntry {
-  if (operation.kind === 'mirror') return withBoxes(image, (x, y) => [image.width - x, y])
+  if (operation.kind === 'mirror') {
+    const boxes = image.boxes?.map((box) => (box.points ? {...box, points: withSidesSwapped(box.points)} : box))
+    return withBoxes({...image, boxes}, (x, y) => [image.width - x, y])
+  }
   const turns = operation.kind === 'rotate' ? operation.amount / 90 : 0
   let result = image
   for (let turn = 0; turn < turns; turn++) {

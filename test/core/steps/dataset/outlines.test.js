@@ -145,6 +145,14 @@ test('augment moves them as it moves the pixels', async () => {
   await fc.assert(property, {seed: 1, numRuns: 8})
 })
 
+test('in a mirrored copy, the left point is still on the left', () => {
+  const boxes = [
+    {class: 'ripe', xyxy: [10, 10, 30, 30], points: {'left shoulder': [12, 15], 'right shoulder': [27, 16]}},
+  ]
+  const [{points}] = moveLabels({width: 100, height: 50, boxes}, {kind: 'mirror'}).boxes
+  assert.equal(points, {'left shoulder': [73, 16], 'right shoulder': [88, 15]})
+})
+
 test('labels made without the EXIF rotation are turned as the photo is', async () => {
   const property = fc.asyncProperty(whole, async (box) => {
     const copy = await exportDataset(manifestOf([box]), 'cvat', {out: newFolder()})

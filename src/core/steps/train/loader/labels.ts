@@ -1,6 +1,6 @@
 // The labels of a training image, from where its photos were placed.
 import {area, type Point, type Xyxy} from '../../../base/geometry/box.js'
-import {moveBox} from '../../../base/geometry/move.js'
+import {moveBox, withSidesSwapped} from '../../../base/geometry/move.js'
 import {listFruitOutputs} from '../../../nn/model/fruit-outputs.js'
 import {KNOWN_CELL, type MicroBatch, type MicroBatchShape} from './micro-batch.js'
 import type {Label, TrainingPhoto} from './photos.js'
@@ -16,15 +16,11 @@ export interface PlacedLabels {
   unknown: {xyxy: Xyxy; class?: number}[]
 }
 
-const OTHER_SIDE: Record<string, string> = {left: 'right', right: 'left', Left: 'Right', Right: 'Left'}
-
-/** The points that are in view. In a mirror, a point such as `left shoulder` becomes its `right shoulder`. */
+/** The points that are in view. */
 function pointsIn({frame}: Placement, [left, top, right, bottom]: Xyxy, points: Record<string, Point>) {
   const isMirrored = frame[0] > frame[2] !== frame[1] > frame[3]
-  const nameOf = (name: string) =>
-    isMirrored ? name.replace(/(?<![a-zA-Z])(left|right)|Left|Right/, (side) => OTHER_SIDE[side]) : name
-  const inView = Object.entries(points).filter(([, [x, y]]) => x >= left && x <= right && y >= top && y <= bottom)
-  return Object.fromEntries(inView.map(([name, point]) => [nameOf(name), point]))
+  const named = Object.entries(isMirrored ? withSidesSwapped(points) : points)
+  return Object.fromEntries(named.filter(([, [x, y]]) => x >= left && x <= right && y >= top && y <= bottom))
 }
 
 /** In pixels of the canvas. Ignored boxes, slivers of fruit and unlabelled classes are neither targets nor background. */
