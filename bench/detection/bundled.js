@@ -1,4 +1,4 @@
-// The model card's figures. It exits with 1 if the model scores under 0.76 mAP50 on luke's test photos.
+// The model card's figures for the farms that it learnt from. It exits with 1 if its AP50 for ripe fruit is under a floor.
 import {join} from 'node:path'
 import sharp from 'sharp'
 import {table} from '#cli/table.js'
@@ -80,4 +80,5 @@ for (const [title, lengths, foundIn, total] of [
   )
 }
 await detector.release()
-process.exitCode = scores[0].map50 >= 0.76 ? 0 : 1
+const [onLuke, , onField] = scores.map(({classes}) => classes.find(({name}) => name === 'ripe').ap50)
+process.exitCode = onLuke >= 0.9 && onField >= 0.86 ? 0 : 1
