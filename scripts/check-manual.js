@@ -26,7 +26,8 @@ const SHORTCUTS = [
   [/strawberry label (\S+ --out \S+).*/, 'strawberry dataset $1 --force'],
   [/ +#.*| --minutes \S+| --min-fps \S+/g, ''],
   [/strawberry train(?! --resume)[^|;]*/, `$& ${SHORT} `],
-  [/strawberry synth( --count \d+)?/, 'strawberry synth --count 6 --size 160 --force'],
+  [/(strawberry synth[^|]*)--count \d+/, '$1'],
+  [/strawberry synth/, '$& --count 6 --size 160 --force'],
   [/^for i in 1 2 3 4 5/, 'for i in 1 2'],
   [/--arch \$arch/, '$& --width 0.0625'],
   [/--int8|strawberry quantize \S+/, '$& --max-drop 1'],
@@ -43,7 +44,7 @@ process.env.PATH = bin + delimiter + process.env.PATH
 
 async function run(line, cwd) {
   const start = performance.now()
-  const fault = await runAside(['bash', '-eo', 'pipefail', '-c', `cd "$0"; ${line}`, cwd]).then(
+  const fault = await runAside(['bash', '-eo', 'pipefail', '-c', `cd "$0"; exec </dev/null; ${line}`, cwd]).then(
     () => undefined,
     ({stderr}) => stderr,
   )
