@@ -10,9 +10,11 @@ const SCENES_PER_PHOTO = 3.4
 
 const [scenes, photos] = await Promise.all(process.argv.slice(2).map((source) => loadLabels(source)))
 const count = scenes.images.length
-const real = photos.images.map((image) => ({...image, path: relative(scenes.root, photoPath(photos, image))}))
+const once = photos.images.map((image) => ({...image, path: relative(scenes.root, photoPath(photos, image))}))
+// Photos without strawberries are few, and they alone show what real look-alikes are like.
+const real = [...once, ...once.filter(({boxes}) => boxes.length === 0)]
 const images = [
   ...scenes.images.map((image, index) => ({...image, split: index < (1 - VAL_SHARE) * count ? 'train' : 'val'})),
-  ...Array.from({length: Math.max(1, Math.round(count / SCENES_PER_PHOTO / real.length))}, () => real).flat(),
+  ...Array.from({length: Math.max(1, Math.round(count / SCENES_PER_PHOTO / once.length))}, () => real).flat(),
 ]
 console.log(JSON.stringify({...scenes, images}))

@@ -138,7 +138,7 @@ function addPile(stage: Stage): void {
   const crop = {...stage.crop, ripeShare: 0.97, lookAlike: random.chance(0.55) ? randomLookAlike(random) : undefined}
   const reach = random.uniform(0.55, 1.15)
   const count = Math.min(
-    45,
+    crop.lookAlike ? 90 : 45,
     Math.ceil((random.uniform(0.8, 1.7) * reach * reach * width * height) / TYPICAL_FRUIT ** 2),
   )
   for (let index = 0; index < count; index++) {
@@ -189,7 +189,7 @@ function randomLayout(random: Random): Layout {
 
 /** A typical fruit's width, as a share of the picture's long side: from a whole bed in view to one fruit filling it. */
 function randomFruitShare(layout: Layout, random: Random): number {
-  if (layout === 'pile') return logUniform(0.1, 0.38, random)
+  if (layout === 'pile') return logUniform(0.075, 0.38, random)
   return random.chance(0.36) ? logUniform(0.14, 0.45, random) : logUniform(0.04, 0.16, random)
 }
 

@@ -1,6 +1,6 @@
 // Things that are not strawberries, in the same light and places, so that a network must learn what tells them apart.
 import type {Random} from '../../../base/random.js'
-import {type Colour, type Fragment, rgb, surface} from '../engine/mesh.js'
+import {type Colour, type Fragment, type Mesh, rgb, surface} from '../engine/mesh.js'
 import {noise, saturate, smoothstep} from '../engine/noise.js'
 import {inWorld, mix, plus, poseAlong, strayed, times, type Vector} from '../engine/vector.js'
 import {anyColour, type Garden, pick, segmentsFor, varied} from './garden.js'
@@ -27,6 +27,8 @@ interface Species {
   lobes?: number
   lumps?: number
   hasCalyx?: boolean
+  /** A thick stalk with a pale end, which passes for a small green fruit. */
+  hasStump?: boolean
 }
 
 const [RED, DARK_RED, ORANGE] = [rgb(210, 40, 30), rgb(135, 20, 32), rgb(238, 125, 25)]
@@ -60,19 +62,30 @@ const SPECIES: Record<string, Species> = {
     elongation: [1, 1.7],
     lumps: 0.15,
   },
-  pepper: {colours: [RED, GREEN, YELLOW], marking: 'none', gloss: 1, elongation: [1, 1.6], lobes: 0.1, lumps: 0.1},
+  pepper: {
+    colours: [RED, RED, DARK_RED, GREEN, YELLOW],
+    marking: 'none',
+    gloss: 1.6,
+    elongation: [1, 1.6],
+    lobes: 0.1,
+    lumps: 0.2,
+    hasStump: true,
+  },
   plum: {colours: [PURPLE, DARK_RED, RED], marking: 'blotches', marks: [PURPLE, YELLOW], gloss: 0.6},
 }
 
 export interface LookAlike extends Species {
   /** How much narrower it is at its tip. A red cone with no seeds is no strawberry. */
   taper: number
+  /** The slope of its skin's dents. They break a highlight into many, as seeds do. */
+  dents: number
 }
 
 export function randomLookAlike(random: Random): LookAlike {
-  const species = pick([...Object.values(SPECIES), SPECIES.tomato], random)
+  const species = pick([...Object.values(SPECIES), SPECIES.tomato, SPECIES.pepper], random)
   const colours = random.chance(0.1) ? [anyColour(random)] : [0, 1].map(() => pick(species.colours, random))
-  return {...species, colours, taper: random.chance(0.25) ? random.uniform(-0.4, 0.5) : 0}
+  const taper = random.chance(0.25) ? random.uniform(-0.4, 0.5) : 0
+  return {...species, colours, taper, dents: random.chance(0.6) ? random.uniform(0.05, 0.35) : 0}
 }
 
 export function addLookAlike(
@@ -81,18 +94,20 @@ export function addLookAlike(
   {kind, diameter}: {kind: LookAlike; diameter: number},
 ): void {
   const {random, meshes} = garden
-  const {marks, lobes = 0, lumps = 0.03, taper} = kind
+  const {marks, lobes = 0, lumps = 0.03, taper, dents} = kind
   const length = diameter * random.uniform(...(kind.elongation ?? [0.85, 1.1]))
   const pose = poseAlong(centre, axis)
   const [colour, cheek] = [0, 1].map(() => varied(pick(kind.colours, random), 0.15, random))
   const [mark, marking, offset] = [marks && pick(marks, random), MARKINGS[kind.marking], random.uniform(0, 99)]
   const strength = random.uniform(0.4, 1)
-  const pattern =
-    mark &&
-    ((fragment: Fragment) => {
-      const sharpness = saturate(diameter / fragment.footprint / 60)
-      fragment.tint(mark, strength * (sharpness * marking(fragment.u, fragment.v + offset) + 0.2 * (1 - sharpness)))
-    })
+  const pattern = (fragment: Fragment) => {
+    const {u, v, footprint} = fragment
+    const sharpness = saturate(diameter / footprint / 60)
+    if (mark) fragment.tint(mark, strength * (sharpness * marking(u, v + offset) + 0.2 * (1 - sharpness)))
+    if (dents === 0) return
+    fragment.tilt(pose.x, dents * noise(18 * u, 7 * v + offset))
+    fragment.tilt(pose.y, dents * noise(18 * u + offset, 7 * v))
+  }
   const material = {gloss: kind.gloss * random.uniform(0.4, 1.2), shininess: random.uniform(20, 200), pattern}
   const around = segmentsFor(garden, diameter, 10)
   const skin = surface(around, Math.ceil(0.6 * around), material, (u, v) => {
@@ -113,17 +128,20 @@ export function addLookAlike(
     const sepals = {count: 5 + random.index(2), length: 0.42 * diameter, width: 0.09 * diameter, disorder: 0.5}
     meshes.push(...whorl(garden, poseAlong(top, axis), {...sepals, lean: [-0.2, 0.2], colour: leafGreen(random)}))
   }
-  if (!root && random.chance(0.5)) return
-  const back = strayed(times(axis, -1), 0.2, random)
-  const end = root ?? plus(top, back, 0.25 * diameter)
-  meshes.push(
-    tube(
-      garden,
-      bezier(top, plus(top, back, 0.2 * diameter), mix(top, end, 0.7), end),
-      0.06 * diameter,
-      stalkGreen(random),
-    ),
-  )
+  if (!root && !kind.hasStump && random.chance(0.5)) return
+  const back = strayed(times(axis, -1), kind.hasStump ? 0.5 : 0.2, random)
+  const end = root ?? plus(top, back, (kind.hasStump ? 0.5 : 0.25) * diameter)
+  const thickness = (kind.hasStump && !root ? 0.14 : 0.06) * diameter
+  const stalk = bezier(top, plus(top, back, 0.2 * diameter), mix(top, end, 0.7), end)
+  meshes.push(tube(garden, stalk, thickness, stalkGreen(random)))
+  if (kind.hasStump && !root) meshes.push(knob(end, 0.7 * thickness, varied(PALE, 0.2, random)))
+}
+
+function knob(centre: Vector, radius: number, colour: Colour): Mesh {
+  return surface(8, 5, {gloss: 0.1, shininess: 10}, (u, v) => {
+    const [turn, out] = [2 * Math.PI * u, Math.sin(Math.PI * v) + 1e-3]
+    return {at: plus(centre, [out * Math.cos(turn), out * Math.sin(turn), -Math.cos(Math.PI * v)], radius), colour}
+  })
 }
 
 const SKINS = [rgb(232, 178, 155), rgb(215, 150, 125), rgb(165, 110, 80), rgb(235, 165, 160), rgb(70, 120, 200)]
