@@ -29,7 +29,18 @@ function withCutPoints({boxes, ...image}) {
   return {...image, boxes: fruit}
 }
 
-const luke = (await inTrain('luke-peduncles/instances_train.json')).map(withCutPoints)
+/** By eye, the skin of a green fruit spans this share of its box in luke, or less. Its colour cannot outline it. */
+const GREEN_SKIN = 0.82
+
+function tightened(box) {
+  if (box.class !== 'unripe') return box
+  const centre = centreOf(box.xyxy)
+  return {...box, xyxy: box.xyxy.map((side, at) => centre[at % 2] + GREEN_SKIN * (side - centre[at % 2]))}
+}
+
+const luke = (await inTrain('luke-peduncles/instances_train.json'))
+  .map(withCutPoints)
+  .map((image) => ({...image, boxes: image.boxes.map(tightened)}))
 // The one class of open-field is named unripe, but its boxes are on ripe fruit.
 const field = (await inTrain('open-field')).map((image) => ({
   ...image,
