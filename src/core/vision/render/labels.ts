@@ -11,7 +11,7 @@ import type {Scene} from './render.js'
 
 export const RENDERED_CLASSES = ['ripe', 'unripe']
 /** The red share of the skin from which a fruit is ripe. */
-export const RIPE_FROM = 0.5
+export const RIPE_FROM = 0.7
 /** People rarely label a fruit that shows less than this share, or fewer pixels across. Such a box is `ignore`. */
 export const MIN_VISIBLE = 0.2
 const MIN_SIDE = 8
