@@ -109,12 +109,6 @@ async function ripeness() {
     counted.push(await gradePhoto(photoPath(tableTop, image), image.boxes, tableTop.classes, image))
   }
   reportRipeness('red pixels alone', beside(counted))
-  // The figure of `dataset` is the mean of the two.
-  const alone = beside(counted).map(([truth, count], at) => [
-    truth,
-    2 * beside(images.map(({boxes}) => boxes))[at][1] - count,
-  ])
-  reportRipeness('the network alone', alone)
 }
 
 async function depth() {

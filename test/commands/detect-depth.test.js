@@ -81,9 +81,9 @@ test("stages come from the network's ripeness, and --classes picks before or aft
     const found = await detectPhotos([root], model, {stages: true, classes})
     return [found.classes.length, ...found.images[0].boxes.map((box) => `${box.class} ${box.ripeness}`)]
   }
-  assert.equal(await stages(), [3, 'nearly-mature 0.75', 'immature 0.063'])
-  assert.equal(await stages(['ripe']), [3, 'nearly-mature 0.75'])
-  assert.equal(await stages(['immature']), [1, 'immature 0.063'])
+  assert.equal(await stages(), [3, 'nearly-mature 0.694', 'immature 0.106'])
+  assert.equal(await stages(['ripe']), [3, 'nearly-mature 0.694'])
+  assert.equal(await stages(['immature']), [1, 'immature 0.106'])
 })
 
 test.run()

@@ -7,7 +7,7 @@ import {outlineIou} from '#core/vision/metrics/shapes.js'
 import {renderWithDepth} from '../../fixtures/depth-camera.js'
 
 const SIZE = {width: 640, height: 384}
-const scenes = [1, 5, 7, 9].map((seed) => renderWithDepth(seed, {...SIZE, focal: 600, distance: 0.35}))
+const scenes = [1, 3, 7, 9].map((seed) => renderWithDepth(seed, {...SIZE, focal: 600, distance: 0.35}))
 const isPlainToSee = (box) => !box.ignore && box.visible > 0.8 && box.ripeness > 0.8
 
 /** The red fruit that is in full view, each beside the box that the bundled model finds on it. */

@@ -2,7 +2,7 @@
 import type {Box} from '../../base/documents/manifest.js'
 import {clip, iou} from '../../base/geometry/box.js'
 import type {Pixels} from '../../media/image/photo.js'
-import {sampleGrid} from './cells.js'
+import {ramp, sampleGrid} from './cells.js'
 import {discountCover} from './cover.js'
 import {findSurface, liesWithin, weightedMean} from './surface.js'
 import {redGain} from './white-balance.js'
@@ -15,8 +15,15 @@ function isNeighbour(other: Box, box: Box): boolean {
 }
 
 /**
+ * People count a faint blush as red, and pale shoulders as not. So 9% of redness is their 1/6, and 82% their 3/4,
+ * which are the limits of the stages. Fitted on fruit that people sorted by its red share.
+ */
+const asPeopleJudge = (redness: number) =>
+  (2 * ramp(redness, 0.015, 0.09) + 7 * ramp(redness, 0.09, 0.82) + 3 * ramp(redness, 0.82, 0.98)) / 12
+
+/**
  * A function that gives the ripeness of any of `fruit`, which are all the fruit in these pixels.
- * If a network's figure is passed too, it gives the mean of the two, which errs less than either (bench/detection/picking.js).
+ * If a network's figure is passed too, it starts from the mean of the two, which errs less than either (bench/detection/picking.js).
  */
 export function ripenessMeter(pixels: Pixels, fruit: Box[]): (box: Box, byNetwork?: number) => number {
   const gain = redGain(
@@ -30,6 +37,6 @@ export function ripenessMeter(pixels: Pixels, fruit: Box[]): (box: Box, byNetwor
     const patches = findSurface(grid, visible, neighbours)
     discountCover(grid, patches)
     const counted = weightedMean(patches, ({cell}) => cell.redness)
-    return Math.round(500 * (counted + (byNetwork ?? counted))) / 1000
+    return Math.round(1000 * asPeopleJudge((counted + (byNetwork ?? counted)) / 2)) / 1000
   }
 }

@@ -28,9 +28,9 @@ test("each field is in the photo's pixels, and only there when it is asked for",
   const [ripe, unripe] = await found(picker, {outlines: true, points: true, ripeness: true})
   // Ripeness is halfway from the network's to the patch's own. The box is 60×40, so its unit is √2400 = 48.99.
   const points = {tip: [70, 64.49], calyx: [70, 15.51], cut: [82.25, -8.99]}
-  assert.equal(ripe, {class: 'ripe', xyxy: RIPE, score: 0.9, outline: DIAMOND, points, visible: 0.75, ripeness: 0.75})
+  assert.equal(ripe, {class: 'ripe', xyxy: RIPE, score: 0.9, outline: DIAMOND, points, visible: 0.75, ripeness: 0.694})
   // Its radii reach beyond its box.
-  assert.equal([boundsOf(unripe.outline), unripe.visible, unripe.ripeness], [unripe.xyxy, 1, 0.063])
+  assert.equal([boundsOf(unripe.outline), unripe.visible, unripe.ripeness], [unripe.xyxy, 1, 0.106])
   const keys = async (options) => Object.keys((await found(picker, options))[0]).slice(3)
   assert.equal(
     [await keys({}), await keys({outlines: true}), await keys({points: true})],

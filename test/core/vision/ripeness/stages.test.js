@@ -216,9 +216,10 @@ test("a drawn box gets the mean of the network's ripeness and its red share, or 
   const boxes = [RIPE, UNRIPE, [200, 10, 230, 40]].map((xyxy) => ({class: 'fruit', xyxy}))
   const manifest = {root, classes: ['fruit'], images: [{path: 'a.png', width: 256, height: 144, boxes}]}
   const {images} = await gradeManifest(manifest, {model: await savePicker()})
+  // The means are 0.75 and 0.063. On people's scale, the first is lower and the second higher.
   assert.equal(
     images[0].boxes.map(({ripeness}) => ripeness),
-    [0.75, 0.063, 0],
+    [0.694, 0.106, 0],
   )
 })
 
