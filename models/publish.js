@@ -12,7 +12,7 @@ import {fitThresholds} from './thresholds.js'
 
 const [run, data] = process.argv.slice(2)
 const manifest = await loadLabels(join(run, RUN_FILES.manifest))
-const real = manifest.images.filter(({path}) => !/scene-\d+-\d+\.jpg$/.test(path))
+const real = manifest.images.filter(({path}) => !/(scene-\d+|plain)-\d+\.jpg$/.test(path))
 const photos = [...new Map(real.map((image) => [image.path, image])).values()]
 const stated = {
   ...(await fitThresholds(join(run, RUN_FILES.int8), data)),
