@@ -1,5 +1,5 @@
-// Training against Ultralytics by the clock. Both run at once, each pinned to its own half of the cores (Linux).
-//   The race: from scratch on luke, ours for a quarter of YOLO11n's time, scored on test and on a farm that neither saw.
+// Training against Ultralytics by the clock, with three seeds each. Two trainings run at once, each pinned to half of the cores (Linux).
+//   The race: from scratch on luke, ours for a quarter and a tenth of YOLO11n's time, scored on test and on a farm that neither saw.
 //   The new farm: 30 photos of open-field, ours from the race's weights for a fifth of YOLO11n's time from scratch.
 import {writeFileSync} from 'node:fs'
 import {availableParallelism} from 'node:os'
@@ -16,7 +16,7 @@ const SEEDS = [0, 1, 2]
 const NEW_PHOTOS = {train: 24, val: 6}
 
 const half = Math.floor(availableParallelism() / 2)
-const [theirCores, ourCores] = [0, half].map((first) => ['taskset', '-c', `${first}-${first + half - 1}`])
+const LANES = [0, half].map((first) => ['taskset', '-c', `${first}-${first + half - 1}`])
 
 function saved({seconds, cpuSeconds, peakKb, ...manifest}) {
   const path = join(temporaryFolder(), 'manifest.json')
@@ -37,38 +37,40 @@ const images = seededRandom('new farm')
   .slice(0, NEW_PHOTOS.train + NEW_PHOTOS.val)
   .map((image, index) => ({...image, split: index < NEW_PHOTOS.train ? 'train' : 'val'}))
 const fewPhotos = saved({...field, images})
-const [lukeYolo, fewYolo] = [luke, fewPhotos].map(asYolo)
 
 const TESTS = {
   luke: {manifest: ours('dataset', luke), split: 'test', size: 320},
   field: {manifest: field, split: 'val', size: 640},
 }
 
-async function trainOurs(name, source, from, size, time, seed) {
+async function trainOurs(name, source, from, size, time, {seed, cores}) {
   const out = join(kept, `${name}${seed}`)
   const flags = ['--from', from, '--size', size, '--minutes', time, '--seed', seed, '--out', out]
-  await runAside([...ourCores, process.execPath, here('../../bin/run.js'), 'train', source, ...flags])
+  await runAside([...cores, process.execPath, here('../../bin/run.js'), 'train', source, ...flags])
   return {name: `berry, seed ${seed}`, time, out, epochs: (await loadRun(out)).history.at(-1).epoch}
 }
 
-async function trainTheirs(yolo, imgsz, time) {
-  const settings = {model: 'yolo11n.yaml', imgsz, time: time / 60, patience: 0}
-  const {weights, epochs} = await trainUltralytics(install, yolo, settings, theirCores)
-  return {name: 'YOLO11n', time, weights, epochs: epochs.length}
+async function trainTheirs(yolo, imgsz, time, {seed, cores}) {
+  const settings = {model: 'yolo11n.yaml', imgsz, time: time / 60, patience: 0, seed}
+  const {weights, epochs} = await trainUltralytics(install, yolo, settings, cores)
+  return {name: `YOLO11n, seed ${seed}`, time, weights, epochs: epochs.length}
 }
 
-async function ourLane() {
-  const [race, farm] = [[], []]
-  for (const seed of SEEDS) {
-    race.push(await trainOurs('race', luke, 'scratch', TESTS.luke.size, minutes / 4, seed))
-    farm.push(await trainOurs('farm', fewPhotos, race[seed].out, TESTS.field.size, minutes / 10, seed))
-  }
-  return {race, farm}
-}
+const [race, farm] = [[], []]
+// The longest come first, so that both lanes are busy to the end. The peer writes caches into its dataset, so each run has a copy.
+const jobs = [
+  async (where) => race.push(await trainTheirs(asYolo(luke), TESTS.luke.size, Number(minutes), where)),
+  async (where) => farm.push(await trainTheirs(asYolo(fewPhotos), TESTS.field.size, minutes / 2, where)),
+  async (where) => {
+    const first = await trainOurs('race', luke, 'scratch', TESTS.luke.size, minutes / 4, where)
+    race.push(first)
+    farm.push(await trainOurs('farm', fewPhotos, first.out, TESTS.field.size, minutes / 10, where))
+  },
+  async (where) => race.push(await trainOurs('short', luke, 'scratch', TESTS.luke.size, minutes / 10, where)),
+].flatMap((job) => SEEDS.map((seed) => (cores) => job({seed, cores})))
 
-async function theirLane() {
-  const race = await trainTheirs(lukeYolo, TESTS.luke.size, Number(minutes))
-  return {race, farm: await trainTheirs(fewYolo, TESTS.field.size, minutes / 2)}
+async function lane(cores) {
+  while (jobs.length > 0) await jobs.shift()(cores)
 }
 
 /** Ours runs with its defaults. Theirs gets the better of its own suppression and ours. */
@@ -86,14 +88,15 @@ function score({out, weights}, {manifest, split, size}) {
 
 function print(title, models, tests) {
   const header = [title, 'minutes', 'epochs', ...tests.flatMap((test) => [`${test} mAP50`, 'mAP50:95'])]
-  const rows = models.map((model) => {
+  const ordered = models.toSorted((a, b) => b.time - a.time || a.name.localeCompare(b.name))
+  const rows = ordered.map((model) => {
     const scores = tests.map((test) => score(model, TESTS[test])).flatMap(({map50, map}) => [map50, map])
     return [model.name, String(model.time), String(model.epochs), ...scores.map((value) => value.toFixed(3))]
   })
   console.log(`${table([header, ...rows])}\n`)
 }
 
-const [our, their] = await Promise.all([ourLane(), theirLane()])
-print('the race', [their.race, ...our.race], ['luke', 'field'])
-print('the new farm', [their.farm, ...our.farm], ['field'])
+await Promise.all(LANES.map(lane))
+print('the race', race, ['luke', 'field'])
+print('the new farm', farm, ['field'])
 console.log(`Cores for each: ${half}.`)

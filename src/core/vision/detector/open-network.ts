@@ -34,7 +34,7 @@ export interface NetworkOptions extends DeviceOptions {
 }
 
 /** Roughly, what decoding a photo costs, and how much more an operation costs in FP32, both in INT8 GFLOPs. */
-const DECODING_COST = 2
+const DECODING_COST = 1
 const FP32_COST = 2
 
 /** A light network spread over every core would only wait for those that are decoding the next photos. */

@@ -15,6 +15,8 @@ import {cutTile, joinSeams, planTiles, type Sighting, sightingsOn, type TileShap
  */
 const smallFruit = (size: number) => clamp(size / 20, 16, 24)
 const usualFruit = (size: number) => clamp(size / 10, 32, 64)
+/** A video's fruit has many frames to be found in, and a look means decoding the file again, so its fruit must be smaller. */
+const SMALL_IN_VIDEO = 0.8
 /** The last bounds the time and the memory that one photo takes. */
 const ZOOMS = [1.5, 2, 3, 4, 6, 8, 12, 16]
 /** Up to this zoom, our own networks gain from a photo that is enlarged beyond its pixels. */
@@ -88,6 +90,7 @@ export async function zoomIn(subject: Subject, tiling: Tiling, isAsked = false):
   const own = (frame?.longSide ?? longSideOf(photo)) / size
   const enlarged = tiling.isFixed ? 0 : MOST_ENLARGED * Math.min(1, own)
   const closest = clamp(own, enlarged, ZOOMS[ZOOMS.length - 1])
+  const small = (frame ? SMALL_IN_VIDEO : 1) * smallFruit(size)
   const enough = frame ? smallFruit(size) : 0.7 * usualFruit(size)
   const likely = ({found}: Look) => found.filter(({score}) => score >= evidence)
   const yieldOf = (look: Look) => sum(likely(look).map(({score}) => score))
@@ -100,7 +103,7 @@ export async function zoomIn(subject: Subject, tiling: Tiling, isAsked = false):
       likely(best).map(({xyxy, score}) => ({value: scale * Math.sqrt(area(xyxy)), weight: score})),
     )
     const isForced = isAsked && (zoom === 1 || !typical)
-    const isSmall = typical ? typical < (zoom === 1 ? smallFruit(size) : enough) : own >= HIDING
+    const isSmall = typical ? typical < (zoom === 1 ? small : enough) : own >= HIDING
     if (!isForced && !isSmall) break
     const wanted = typical ? (zoom * enough) / typical : zoom * BLIND_STEP
     const look = await findAtZoom(subject, Math.min(closest, ZOOMS.find((step) => step >= wanted) ?? closest), tiling)
