@@ -6,7 +6,7 @@ import sharp from 'sharp'
 import {detectPhotos, synthesise} from '#core/index.js'
 import {temporaryFolder} from '../bench/support/programs.js'
 
-const SHOWN = [2, 9, 17]
+const SHOWN = [2, 17, 39]
 
 const [out, draw] = [temporaryFolder(), temporaryFolder()]
 const {images} = await synthesise({count: Math.max(...SHOWN) + 1, seed: 101, size: 512, out})

@@ -1,4 +1,5 @@
 // All that the page knows, in one place.
+import {classColour} from '../../core/base/class-colours.js'
 import type {Box} from '../../core/base/documents/manifest.js'
 import type {PhotoView, Status} from '../../core/steps/label/protocol.js'
 
@@ -75,9 +76,6 @@ export function selectedBox(): Box | undefined {
   return state.selected === undefined ? undefined : state.boxes[state.selected]
 }
 
-/** Okabe and Ito's colours, the lightest first, as those show on leaves and fruit. A tag always says the class too. */
-const COLOURS = ['#f0e442', '#56b4e9', '#ffffff', '#e69f00', '#cc79a7', '#009e73']
-
 export function colourOf(className: string): string {
-  return COLOURS[Math.max(0, classes().indexOf(className)) % COLOURS.length]
+  return classColour(className, classes())
 }

@@ -1,10 +1,9 @@
 // Boxes, outlines, points and labels as an SVG to lay over a photo.
 import stringWidth from 'string-width'
+import {classColour} from '../../base/class-colours.js'
 import type {Box} from '../../base/documents/manifest.js'
 import {clamp, fromCentre, intersectionArea, type Size, type Xyxy} from '../../base/geometry/box.js'
 
-/** Okabe and Ito's colour-blind-safe palette, all light enough for black text. Those least like fruit and leaves come first. */
-const COLOURS = ['#56b4e9', '#f0e442', '#ffffff', '#cc79a7', '#e69f00', '#009e73', '#d55e00', '#999999']
 /** Of a column of monospaced text, in font sizes. */
 const COLUMN_WIDTH = 0.61
 const LONGEST_NAME = 40
@@ -74,7 +73,7 @@ export const MOST_LABELS = 300
 export function overlaySvg(boxes: Box[], classes: string[], photo: Size): string {
   const fontSize = Math.max(11, Math.round(Math.max(photo.width, photo.height) / 64))
   const stroke = Math.max(2, Math.round(fontSize / 8))
-  const colourOf = (box: Box) => COLOURS[Math.max(0, classes.indexOf(box.class)) % COLOURS.length]
+  const colourOf = (box: Box) => classColour(box.class, classes)
   const shapes = boxes.map((box) => shapesOf(box, colourOf(box), stroke))
   const marks = boxes.flatMap((box) => pointMarks(box, colourOf(box), stroke))
   const labelled = boxes.slice(0, MOST_LABELS)
