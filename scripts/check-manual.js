@@ -89,6 +89,8 @@ async function check(page) {
   cpSync(prepared, cwd, {recursive: true, filter: (path) => !isMade(relative(prepared, path))})
   // The newest run is the default model, and this one knows drawn fruit.
   cpSync(join(prepared, 'run'), join(cwd, 'runs/1'), {recursive: true})
+  // A run's paths are relative, and the copy lies one folder deeper.
+  symlinkSync(join(cwd, 'photos'), join(cwd, 'runs/photos'))
   symlinkSync(join(root, 'examples'), join(cwd, 'examples'))
   const shortened = lines.map((line) => SHORTCUTS.reduce((text, [from, to]) => text.replace(from, to), line))
   for (const line of new Set(shortened)) await run(line, cwd)
