@@ -3,6 +3,7 @@
 import {join, relative} from 'node:path'
 import sharp from 'sharp'
 import {photoPath} from '#core/base/documents/manifest.js'
+import {clamp} from '#core/base/geometry/box.js'
 import {seededRandom} from '#core/base/random.js'
 import {loadLabels} from '#core/index.js'
 
@@ -21,7 +22,7 @@ const real = [...once, ...once.filter(({boxes}) => boxes.length === 0)]
 const random = seededRandom('plain')
 const plain = []
 for (let index = 0; index < PLAIN_SURFACES; index++) {
-  const [r, g, b] = [0, 1, 2].map(() => Math.min(255, Math.max(0, random.index(340) - 50)))
+  const [r, g, b] = [0, 1, 2].map(() => clamp(random.index(340) - 50, 0, 255))
   const [path, size] = [`plain-${index}.jpg`, {width: 640, height: 480}]
   await sharp({create: {...size, channels: 3, background: {r, g, b}}}).toFile(join(scenes.root, path))
   plain.push({path, ...size, split: 'train', boxes: []})
