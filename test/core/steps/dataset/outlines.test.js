@@ -49,6 +49,39 @@ for (const [name, files] of Object.entries(MARKED)) {
   })
 }
 
+test('the rectangles of one group stay a fruit each, and keep their own outline and point', async () => {
+  const shape = (shape_type, points, label = 'ripe') => ({label, shape_type, points, group_id: 1})
+  const triangle = [
+    [110, 20],
+    [120, 20],
+    [115, 30],
+  ]
+  const shapes = [
+    shape('rectangle', [
+      [10, 10],
+      [40, 40],
+    ]),
+    shape('polygon', triangle),
+    shape('rectangle', [
+      [100, 10],
+      [130, 40],
+    ]),
+    shape('circle', [
+      [70, 70],
+      [80, 70],
+    ]),
+    shape('point', [[25, 35]], 'tip'),
+  ]
+  const reporter = recordingReporter()
+  const {images} = await loadSource(folderWith({'a.jpg': JPEG, 'a.json': {shapes}}), {reporter})
+  assert.equal(images[0].boxes, [
+    {class: 'ripe', xyxy: [10, 10, 40, 40], points: {tip: [25, 35]}},
+    {class: 'ripe', xyxy: [100, 10, 130, 40], outline: [triangle.flat()]},
+    {class: 'ripe', xyxy: [60, 60, 80, 80]},
+  ])
+  assert.equal(reporter.said, [])
+})
+
 const WIDTH = 200
 const HEIGHT = 100
 const root = folderWith({'a.jpg': JPEG})

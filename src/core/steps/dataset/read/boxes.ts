@@ -17,7 +17,6 @@ const MOST_OVERSHOOT = 0.25
 const REPAIRS = {
   repeated: 'Repeated boxes, kept once, in',
   empty: 'Boxes with no width or no height, left out, in',
-  parts: 'Boxes of one group and class, read as one fruit, in',
   astray: 'Outlines that lie outside their box, left out, in',
   scaled: 'Labels made at another size, and scaled to fit, in',
   turned: 'Labels made without the EXIF rotation, and turned upright, in',
@@ -134,9 +133,7 @@ export function boxesOf(entry: Entry, photo: PhotoHeader, classes: Classes, repa
     const {frame, repair} = frameOf(entry, photo)
     if (repair) repairs.add(repair)
     const transform = repair === 'turned' ? turning(frame, photo) : scaling(frame, photo)
-    const instances = instancesOf(entry)
-    if (instances.length < entry.boxes.filter(({outline}) => !outline).length) repairs.add('parts')
-    for (const stated of instances) {
+    for (const stated of instancesOf(entry)) {
       attempt(entry, stated.at, () => {
         if (area(stated.xyxy) > 0) assertInside(stated.xyxy, frame, photo)
         const box = placed(stated, transform, photo, repairs)

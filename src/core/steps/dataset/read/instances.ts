@@ -37,14 +37,20 @@ function interpreted({attributes, ...box}: StatedBox): StatedBox {
   return kept.length > 0 ? {...box, attributes: Object.fromEntries(kept)} : box
 }
 
+/** Tools also group the fruit of one truss. No fruit has two rectangles, so such a group is taken apart. */
+function fruitsAmong(group: StatedBox[]): StatedBox[][] {
+  const isTruss = group.filter(({outline}) => !outline).length > 1
+  return isTruss ? group.map((shape) => [{...shape, isPart: true}]) : [group]
+}
+
 /** A rectangle among the parts is the fruit's box, and the others are its outline. */
 function joinedParts(parts: StatedBox[]): StatedBox {
   if (parts.length === 1) return parts[0]
-  const rectangles = parts.filter(({outline}) => !outline)
+  const rectangle = parts.find(({outline}) => !outline)
   const attributes = parts.toReversed().flatMap((part) => Object.entries(part.attributes ?? {}))
   return {
     ...parts[0],
-    xyxy: boundsOf((rectangles.length > 0 ? rectangles : parts).map(({xyxy}) => xyxy)),
+    xyxy: rectangle?.xyxy ?? boundsOf(parts.map(({xyxy}) => xyxy)),
     outline: parts.flatMap(({outline}) => outline ?? []),
     ignore: parts.some(({ignore}) => ignore),
     attributes: attributes.length > 0 ? Object.fromEntries(attributes) : undefined,
@@ -95,13 +101,15 @@ function attachPoints(entry: Entry, boxes: StatedBox[]): void {
   }
 }
 
-/** Shapes of one class and one group are one fruit. Faults are added to the entry. */
+/** One box for each fruit. Faults are added to the entry. */
 export function instancesOf(entry: Entry): StatedBox[] {
   const parts: StatedBox[] = []
   for (const box of entry.boxes) attempt(entry, box.at, () => parts.push(box.attributes ? interpreted(box) : box))
   const keyOf = (box: StatedBox) => (box.group === undefined ? box : `${box.group} ${folded(box.class)}`)
   const mayJoin = parts.some(({group, outline}) => group !== undefined || outline)
-  const boxes = mayJoin ? withPolygonsJoined([...grouped(parts, keyOf).values()]).map(joinedParts) : parts
+  const boxes = mayJoin
+    ? withPolygonsJoined([...grouped(parts, keyOf).values()].flatMap(fruitsAmong)).map(joinedParts)
+    : parts
   if (entry.points.length > 0) attachPoints(entry, boxes)
   return boxes
 }
