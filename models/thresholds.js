@@ -28,8 +28,9 @@ export async function fitThresholds(model, data) {
     fits.push({ripe: fit('ripe'), unripe: fit('unripe'), all: balanced(guesses, classes.length)})
   }
   await detector.release()
-  const [ripe, unripe, all] = ['ripe', 'unripe', 'all'].map((key) =>
-    Number(mean(fits.map((fit) => fit[key])).toFixed(3)),
+  // Rounded down to hundredths: INT8's rounding alone moves the fit by about that much.
+  const [ripe, unripe, all] = ['ripe', 'unripe', 'all'].map(
+    (key) => Math.floor(100 * mean(fits.map((fit) => fit[key]))) / 100,
   )
   return {threshold: all, thresholds: {ripe, unripe}}
 }

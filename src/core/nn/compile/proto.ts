@@ -53,6 +53,10 @@ export function nodeProto(operator: string, input: string[], output: string[], a
   return create(NodeProtoSchema, {name: output[0], opType, domain, input, output, attribute})
 }
 
+export function attributeOf(node: NodeProto, name: string): AttributeProto | undefined {
+  return node.attribute.find((attribute) => attribute.name === name)
+}
+
 export function tensorProto(
   name: string,
   type: ElementType,

@@ -8,7 +8,7 @@ import {
   type TensorProto,
   type ValueInfoProto,
 } from 'onnx-buf'
-import {valueInfoProto} from '../../nn/compile/proto.js'
+import {attributeOf, valueInfoProto} from '../../nn/compile/proto.js'
 
 export interface FloatTensor {
   shape: number[]
@@ -23,10 +23,6 @@ export interface Graph {
   consumers(tensor: string): NodeProto[]
   /** Undefined for a tensor that is computed, or is not of 32-bit floats. */
   floats(tensor: string | undefined): FloatTensor | undefined
-}
-
-export function attributeOf(node: NodeProto, name: string) {
-  return node.attribute.find((attribute) => attribute.name === name)
 }
 
 export function indexGraph(model: ModelProto): Graph {

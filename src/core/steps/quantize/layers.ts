@@ -1,6 +1,8 @@
 // Finds a network's layers: each convolution that is worth quantising, with its activation function.
 import type {NodeProto} from 'onnx-buf'
-import {attributeOf, type FloatTensor, type Graph} from './graph.js'
+import {attributeOf} from '../../nn/compile/proto.js'
+import {readsPatches} from '../../runtime/onnx/patch-stem.js'
+import type {FloatTensor, Graph} from './graph.js'
 
 export interface Layer {
   conv: NodeProto
@@ -12,6 +14,8 @@ export interface Layer {
   nodes: NodeProto[]
   input: string
   output: string
+  /** Its input is the photo. */
+  isStem: boolean
 }
 
 export function groupsOf(conv: NodeProto): number {
@@ -38,7 +42,8 @@ function layerAt(graph: Graph, conv: NodeProto): Layer[] {
   const bias = conv.input[2] ? graph.floats(conv.input[2])?.data : new Float32Array(weights.shape[0])
   if (!bias) return []
   const {activation, nodes} = activationAfter(graph, conv)
-  return [{conv, weights, bias, activation, nodes, input: conv.input[0], output: nodes[nodes.length - 1].output[0]}]
+  const [input, output] = [conv.input[0], nodes[nodes.length - 1].output[0]]
+  return [{conv, weights, bias, activation, nodes, input, output, isStem: !graph.producer(input)}]
 }
 
 /** The tensors from which one of `targets` can be reached, through nodes that `passes` allows. */
@@ -50,9 +55,9 @@ export function upstreamOf(graph: Graph, targets: string[], passes = (_node: Nod
   return found
 }
 
-/** Integer kernels take channels four at a time, so a photo's three are faster in float, and lose nothing there. */
-function isStem({conv, weights}: Layer): boolean {
-  return weights.shape[1] * groupsOf(conv) < 4
+/** Integer kernels take channels four at a time, so a photo's three are faster in float, unless they come in patches. */
+function hasFewChannels({conv, weights, isStem}: Layer): boolean {
+  return weights.shape[1] * groupsOf(conv) < 4 && !(isStem && readsPatches(conv, weights.shape))
 }
 
 /**
@@ -63,5 +68,5 @@ export function findLayers(graph: Graph): Layer[] {
   const layers = graph.nodes.flatMap((node) => layerAt(graph, node)).filter(({weights}) => weights.shape[0] > 1)
   const inputs = layers.map(({input}) => input)
   const inner = upstreamOf(graph, inputs)
-  return layers.filter((layer) => inner.has(layer.output) && !isStem(layer))
+  return layers.filter((layer) => inner.has(layer.output) && !hasFewChannels(layer))
 }

@@ -33,7 +33,9 @@ export function chooseLevels({groups, layers}: Plan, calibration: Calibration): 
   }
   const levels = new Map<string, Levels>()
   for (const group of groups) for (const name of group) levels.set(name, covering(group))
-  for (const {activation, conv, nodes} of layers) {
+  for (const {activation, conv, nodes, input, isStem} of layers) {
+    // These are the photo's own bytes, however dark the photos of the calibration are.
+    if (isStem) levels.set(input, levelsBetween(0, 1))
     if (activation === 'leakyRelu') levels.set(conv.output[0], covering(conv.output))
     if (activation !== 'silu') continue
     levels.set(conv.output[0], covering(conv.output, SILU_FLOOR))

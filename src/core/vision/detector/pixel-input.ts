@@ -1,30 +1,32 @@
-import {TensorProto_DataType as DataType, type ModelProto} from 'onnx-buf'
+import {TensorProto_DataType as DataType, type GraphProto, type ModelProto} from 'onnx-buf'
 import {nodeProto, tensorProto, valueInfoProto} from '../../nn/compile/proto.js'
+import {withStemOnBytes} from '../../runtime/onnx/patch-stem.js'
 import {inputsOf} from '../../runtime/onnx/signature.js'
 
-/**
- * The same graph, taking rows of RGB bytes `[1, height, width, 3]` as a decoder gives them.
- * One DequantizeLinear would be shorter, but ONNX Runtime then quantises a float convolution that follows it.
- */
-export function withPixelInput(model: ModelProto): ModelProto {
-  if (!model.graph) return model
-  const [{name, shape}] = inputsOf(model)
-  const [pixels, planes, floats, scale] = ['pixels', 'planes', 'floats', 'scale'].map(
-    (part) => `strawberry/input/${part}`,
-  )
-  const graph = {
-    ...model.graph,
-    input: [
-      valueInfoProto(pixels, 'uint8', [1, shape[2] ?? 'height', shape[3] ?? 'width', 3]),
-      ...model.graph.input.filter((input) => input.name !== name),
-    ],
-    initializer: [...model.graph.initializer, tensorProto(scale, 'float32', [], Float32Array.of(1 / 255))],
+const PIXELS = 'strawberry/input/pixels'
+
+/** One DequantizeLinear would be shorter, but ONNX Runtime then quantises a float convolution that follows it. */
+function withCast(graph: GraphProto, input: string) {
+  const [planes, floats, scale] = ['planes', 'floats', 'scale'].map((part) => `${PIXELS}/${part}`)
+  return {
+    initializer: [...graph.initializer, tensorProto(scale, 'float32', [], Float32Array.of(1 / 255))],
     node: [
-      nodeProto('Transpose', [pixels], [planes], {perm: [0, 3, 1, 2]}),
+      nodeProto('Transpose', [PIXELS], [planes], {perm: [0, 3, 1, 2]}),
       nodeProto('Cast', [planes], [floats], {to: DataType.FLOAT}),
-      nodeProto('Mul', [floats, scale], [name]),
-      ...model.graph.node,
+      nodeProto('Mul', [floats, scale], [input]),
+      ...graph.node,
     ],
   }
-  return {...model, graph}
+}
+
+/** The same graph, taking rows of RGB bytes `[1, height, width, 3]` as a decoder gives them. */
+export function withPixelInput(model: ModelProto): ModelProto {
+  const {graph} = model
+  if (!graph) return model
+  const [{name, shape}] = inputsOf(model)
+  const input = [
+    valueInfoProto(PIXELS, 'uint8', [1, shape[2] ?? 'height', shape[3] ?? 'width', 3]),
+    ...graph.input.filter((other) => other.name !== name),
+  ]
+  return {...model, graph: {...graph, input, ...(withStemOnBytes(graph, name, PIXELS) ?? withCast(graph, name))}}
 }
