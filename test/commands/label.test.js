@@ -193,13 +193,18 @@ test('on a tablet: one finger draws and moves, two zoom, and everything fits', (
     const context = await browser.newContext({viewport: {width: 768, height: 1024}, hasTouch: true, isMobile: true})
     const one = await tab(context, url, job.out)
     const screen = await context.newCDPSession(one.page)
+    /** As fast as a flick, whatever the machine's load. */
     async function swipe(...fingers) {
-      for (const [step, share] of [0, 0.5, 1].entries()) {
+      const steps = []
+      for (const share of [0, 0.25, 0.5, 0.75, 1]) {
         const places = fingers.map(([from, to]) => from.map((start, axis) => start + share * (to[axis] - start)))
-        const touchPoints = (await Promise.all(places.map(one.onScreen))).map(([x, y], id) => ({x, y, id}))
-        await screen.send('Input.dispatchTouchEvent', {type: step === 0 ? 'touchStart' : 'touchMove', touchPoints})
+        steps.push((await Promise.all(places.map(one.onScreen))).map(([x, y], id) => ({x, y, id})))
       }
-      await screen.send('Input.dispatchTouchEvent', {type: 'touchEnd', touchPoints: []})
+      const start = Date.now() / 1000
+      for (const [step, touchPoints] of [...steps, []].entries()) {
+        const type = step === 0 ? 'touchStart' : step < steps.length ? 'touchMove' : 'touchEnd'
+        await screen.send('Input.dispatchTouchEvent', {type, touchPoints, timestamp: start + 0.008 * step})
+      }
     }
     const line = (x0, y0, x1, y1) => [
       [x0, y0],

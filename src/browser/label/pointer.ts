@@ -89,6 +89,8 @@ export function listenToPointer(): void {
   surface.addEventListener('pointerdown', onDown)
   surface.addEventListener('wheel', onWheel, {passive: false})
   surface.addEventListener('contextmenu', (event) => event.preventDefault())
+  // Chrome takes a quick drag for a fling, despite `touch-action`, and then swallows the next tap on a button.
+  surface.addEventListener('touchmove', (event) => event.preventDefault(), {passive: false})
   addEventListener('pointermove', onMove)
   addEventListener('pointerup', onUp)
   addEventListener('pointercancel', onUp)

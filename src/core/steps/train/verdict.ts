@@ -1,5 +1,5 @@
 // What a finished run warns of: a start that nothing beat, and classes that were not learnt or got worse.
-import {someOf} from '../../base/wording.js'
+import {counted, someOf} from '../../base/wording.js'
 import {bestEpoch} from './history.js'
 import type {Run} from './run.js'
 
@@ -12,7 +12,7 @@ const WORSE = 0.05
 
 function whyNothing({settings, position}: Run, medianBoxSide: number): string {
   if (position.updates < FEW_UPDATES)
-    return `It made only ${position.updates} updates: give it more --epochs or --minutes, or a smaller --size.`
+    return `It made only ${counted(position.updates, 'update')}: give it more --epochs or --minutes, or a smaller --size.`
   if (medianBoxSide < 8) return `At --size ${settings.size} most boxes are under 8 px wide: choose a larger --size.`
   return 'The labels may not match the photos: look at them with `strawberry dataset --draw DIR`.'
 }
