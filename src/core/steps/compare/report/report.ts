@@ -68,7 +68,7 @@ export async function writeReport(
     ),
     sectionOf(
       'Confusion',
-      "At each model's own thresholds. A cell has its share of the column, and below that its boxes: over all folds, and for the mean seed.",
+      "At each model's own thresholds. A cell has its share of the column, and below that its boxes, summed over any folds and averaged over seeds.",
       matrices,
       false,
     ),
