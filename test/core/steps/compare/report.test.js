@@ -56,4 +56,21 @@ test("an evaluation from the first release gets a report without curves, and nob
   await assertRejects(compare(inputs, {report}), /photos.svg already exists/)
 })
 
+test("a legend has the table's AP, and not that of the rounded curve", async () => {
+  const report = scratchFolder()
+  const classes = evaluations[0].classes.map((figures) => ({...figures, ap50: 0.9994}))
+  await compare([piped({...evaluations[0], classes}, 'right')], {report})
+  assert.match(readFileSync(join(report, 'precision-recall.svg'), 'utf8'), ': 99.9<')
+})
+
+test("an earlier comparison's figures go, but not a kept copy or anyone else's file", async () => {
+  const report = scratchFolder()
+  await compare(inputs, {report})
+  writeFileSync(join(report, 'kept.svg'), readFileSync(join(report, 'confusion-2.svg')))
+  writeFileSync(join(report, 'confusion-3.svg'), 'mine')
+  await compare(inputs.slice(0, 1), {report})
+  const files = readdirSync(report).filter((name) => /confusion|model|kept/.test(name))
+  assert.equal(files.sort(), ['confusion-1.svg', 'confusion-3.svg', 'kept.svg', 'precision-recall-model-1.svg'])
+})
+
 test.run()

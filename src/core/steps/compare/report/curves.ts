@@ -23,15 +23,22 @@ function meanCurve(curves: (number[] | undefined)[]): number[] | undefined {
   return known[0]?.map((_, level) => mean(known.map((curve) => curve[level])))
 }
 
-/** Averaged in the order in which the table's AP is, so that the area below it is that figure. */
-function curveOf({evaluations}: Model, names: string[]): number[] | undefined {
-  const ofClasses = ({classes}: Model['evaluations'][number]) =>
-    meanCurve(classes.filter(({name}) => names.includes(name)).map(({curve}) => curve))
-  return meanCurve(byFold(evaluations).map((fold) => meanCurve(fold.map(ofClasses))))
+type ClassFigures = Model['evaluations'][number]['classes'][number]
+
+/** Averaged in the order in which the table's AP is. That AP is not taken from the curve, which is stored rounded. */
+function lineOf({evaluations}: Model, names: string[]) {
+  const averaged = (pick: (figures: ClassFigures) => number[] | undefined) => {
+    const ofClasses = ({classes}: Model['evaluations'][number]) =>
+      meanCurve(classes.filter(({name}) => names.includes(name)).map(pick))
+    return meanCurve(byFold(evaluations).map((fold) => meanCurve(fold.map(ofClasses))))
+  }
+  return {curve: averaged(({curve}) => curve), ap50: averaged(({ap50}) => (ap50 === null ? undefined : [ap50]))?.[0]}
 }
 
-function figureOf(title: string, file: string, lines: {name: string; curve?: number[]}[]): Figure[] {
-  const drawn = lines.flatMap(({name, curve}, index) => (curve ? {name, curve, style: strokeOf(index)} : []))
+function figureOf(title: string, file: string, lines: {name: string; curve?: number[]; ap50?: number}[]): Figure[] {
+  const drawn = lines.flatMap(({name, curve, ap50}, index) =>
+    curve && ap50 !== undefined ? {name, curve, ap50, style: strokeOf(index)} : [],
+  )
   if (drawn.length === 0) return []
   const plot = plotted({
     className: 'curves',
@@ -41,19 +48,19 @@ function figureOf(title: string, file: string, lines: {name: string; curve?: num
     y: {label: 'Precision', domain: [0, 1], ticks: 5, labelAnchor: 'center', labelArrow: false},
     marks: drawn.map(({curve, style}) => Plot.line(curve, {x: RECALL_LEVELS, y: curve, ...style, strokeWidth: 1.8})),
   })
-  const key = drawn.map(({name, curve, style}, index) =>
-    legendEntry(12, HEIGHT + 6 + index * LINE_HEIGHT, style, `${label(name, 38)}: ${(100 * mean(curve)).toFixed(1)}`),
+  const key = drawn.map(({name, ap50, style}, index) =>
+    legendEntry(12, HEIGHT + 6 + index * LINE_HEIGHT, style, `${label(name, 38)}: ${(100 * ap50).toFixed(1)}`),
   )
   return [{title, file, svg: svgOf(title, WIDTH, HEIGHT + 10 + key.length * LINE_HEIGHT, html`${plot}${key}`)}]
 }
 
 /** The models together, for all classes and for each; then each model's classes. */
 export function curveFigures(models: Model[], classes: string[]): Figure[] {
-  const ofModels = (names: string[]) => models.map((model) => ({name: model.name, curve: curveOf(model, names)}))
+  const ofModels = (names: string[]) => models.map((model) => ({name: model.name, ...lineOf(model, names)}))
   const overall = figureOf('All classes', 'precision-recall', ofModels(classes))
   if (classes.length === 1) return overall
   const shown = classes.slice(0, 2 * STROKES.length)
-  const ofClasses = (model: Model) => shown.map((name) => ({name, curve: curveOf(model, [name])}))
+  const ofClasses = (model: Model) => shown.map((name) => ({name, ...lineOf(model, [name])}))
   return [
     ...overall,
     ...shown.flatMap((name, index) =>

@@ -1,5 +1,6 @@
 // compare --report: the tables and the papers' figures as one page, and each figure as an SVG file beside it.
 import {existsSync} from 'node:fs'
+import {readdir, rm} from 'node:fs/promises'
 import {join} from 'node:path'
 import type {Comparison} from '../../../base/documents/comparison.js'
 import {InputError} from '../../../base/errors.js'
@@ -17,6 +18,9 @@ import {curveFigures} from './curves.js'
 import {photosFigure} from './photos.js'
 import {type Figure, MARK} from './svg.js'
 
+/** The names that figures get. A copy that someone keeps under another name is theirs. */
+const FIGURE_FILE = /^(precision-recall(-(class|model)-\d+)?|confusion-\d+|photos)\.svg$/
+
 async function writeFigures(folder: string, figures: Figure[], force: boolean): Promise<void> {
   const pathOf = ({file}: Figure) => join(folder, `${file}.svg`)
   for (const path of force ? [] : figures.map(pathOf).filter(existsSync)) {
@@ -24,6 +28,12 @@ async function writeFigures(folder: string, figures: Figure[], force: boolean): 
     throw new InputError(`${path} already exists\n  Choose another folder for --report, or pass --force to replace it.`)
   }
   for (const figure of figures) await writeAtomically(pathOf(figure), `${figure.svg.source}\n`)
+  // An earlier comparison's figures would pass for this one's.
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name)
+    const isLeftOver = FIGURE_FILE.test(name) && !figures.some((figure) => pathOf(figure) === path)
+    if (isLeftOver && (await readText(path)).includes(MARK)) await rm(path)
+  }
 }
 
 const linkTo = ({file}: Figure) => html`<figcaption><a href="${file}.svg">${file}.svg</a></figcaption>`
