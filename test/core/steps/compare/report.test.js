@@ -59,8 +59,9 @@ test("an evaluation from the first release gets a report without curves, and nob
 test("a legend has the table's AP, and not that of the rounded curve", async () => {
   const report = scratchFolder()
   const classes = evaluations[0].classes.map((figures) => ({...figures, ap50: 0.9994}))
-  await compare([piped({...evaluations[0], classes}, 'right')], {report})
+  await compare([piped({...evaluations[0], classes, map50: 0.9994}, 'right')], {report})
   assert.match(readFileSync(join(report, 'precision-recall.svg'), 'utf8'), ': 99.9<')
+  assert.match(readFileSync(join(report, 'precision-recall-class-1.svg'), 'utf8'), ': 99.9<')
 })
 
 test("an earlier comparison's figures go, but not a kept copy or anyone else's file", async () => {

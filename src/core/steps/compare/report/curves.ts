@@ -1,5 +1,6 @@
 // Precision against recall (the RTF paper's figure 8). A curve is the mean over seeds and folds, and over classes.
 import * as Plot from '@observablehq/plot'
+import type {Comparison} from '../../../base/documents/comparison.js'
 import {mean} from '../../../base/statistics.js'
 import {RECALL_LEVELS} from '../../../vision/metrics/average-precision.js'
 import {html} from '../../report/html.js'
@@ -23,16 +24,11 @@ function meanCurve(curves: (number[] | undefined)[]): number[] | undefined {
   return known[0]?.map((_, level) => mean(known.map((curve) => curve[level])))
 }
 
-type ClassFigures = Model['evaluations'][number]['classes'][number]
-
-/** Averaged in the order in which the table's AP is. That AP is not taken from the curve, which is stored rounded. */
-function lineOf({evaluations}: Model, names: string[]) {
-  const averaged = (pick: (figures: ClassFigures) => number[] | undefined) => {
-    const ofClasses = ({classes}: Model['evaluations'][number]) =>
-      meanCurve(classes.filter(({name}) => names.includes(name)).map(pick))
-    return meanCurve(byFold(evaluations).map((fold) => meanCurve(fold.map(ofClasses))))
-  }
-  return {curve: averaged(({curve}) => curve), ap50: averaged(({ap50}) => (ap50 === null ? undefined : [ap50]))?.[0]}
+/** Averaged in the order in which the table's AP is, so that the area below it is that figure. */
+function curveOf({evaluations}: Model, names: string[]): number[] | undefined {
+  const ofClasses = ({classes}: Model['evaluations'][number]) =>
+    meanCurve(classes.filter(({name}) => names.includes(name)).map(({curve}) => curve))
+  return meanCurve(byFold(evaluations).map((fold) => meanCurve(fold.map(ofClasses))))
 }
 
 function figureOf(title: string, file: string, lines: {name: string; curve?: number[]; ap50?: number}[]): Figure[] {
@@ -55,17 +51,21 @@ function figureOf(title: string, file: string, lines: {name: string; curve?: num
 }
 
 /** The models together, for all classes and for each; then each model's classes. */
-export function curveFigures(models: Model[], classes: string[]): Figure[] {
-  const ofModels = (names: string[]) => models.map((model) => ({name: model.name, ...lineOf(model, names)}))
-  const overall = figureOf('All classes', 'precision-recall', ofModels(classes))
+export function curveFigures(models: Model[], {rows}: Comparison, classes: string[]): Figure[] {
+  // A legend has the table's own AP, since curves are stored rounded.
+  const lineOf = (model: Model, only?: string) => {
+    const row = rows.find(({name}) => name === model.name)
+    const ap50 = only === undefined ? row?.scores?.map50 : row?.classes.find(({name}) => name === only)?.ap50
+    return {curve: curveOf(model, only === undefined ? classes : [only]), ap50: ap50?.mean}
+  }
+  const ofModels = (only?: string) => models.map((model) => ({name: model.name, ...lineOf(model, only)}))
+  const overall = figureOf('All classes', 'precision-recall', ofModels())
   if (classes.length === 1) return overall
   const shown = classes.slice(0, 2 * STROKES.length)
-  const ofClasses = (model: Model) => shown.map((name) => ({name, ...lineOf(model, [name])}))
+  const ofClasses = (model: Model) => shown.map((name) => ({name, ...lineOf(model, name)}))
   return [
     ...overall,
-    ...shown.flatMap((name, index) =>
-      figureOf(`Class ${name}`, `precision-recall-class-${index + 1}`, ofModels([name])),
-    ),
+    ...shown.flatMap((name, index) => figureOf(`Class ${name}`, `precision-recall-class-${index + 1}`, ofModels(name))),
     ...models.flatMap((model, index) =>
       figureOf(`The classes of ${model.name}`, `precision-recall-model-${index + 1}`, ofClasses(model)),
     ),

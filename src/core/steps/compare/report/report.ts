@@ -45,7 +45,7 @@ export async function writeReport(
   {force, reporter}: {force: boolean; reporter: Reporter},
 ): Promise<void> {
   const classes = classNames(comparison)
-  const curves = curveFigures(models, classes)
+  const curves = curveFigures(models, comparison, classes)
   const matrices = models.map((model, index) => confusionFigure(model, index, classes))
   const photos = await photosFigure(models, reporter)
   await writeFigures(folder, [...curves, ...matrices, ...(photos ? [photos] : [])], force)
