@@ -1,7 +1,8 @@
 // An integer stem that cuts the photo into 4×4 patches can read a decoder's bytes where they lie.
 // Four pixels in a row are then the 12 channels of one, which suits integer kernels: they take channels four at a time.
-import type {GraphProto, NodeProto, TensorProto} from 'onnx-buf'
+import type {NodeProto, TensorProto} from 'onnx-buf'
 import {attributeOf, nodeProto, tensorProto} from '../../nn/compile/proto.js'
+import type {Graph} from './graph.js'
 
 const PATCH = 4
 
@@ -14,28 +15,28 @@ export function readsPatches(conv: NodeProto, shape: readonly (number | bigint)[
 }
 
 /** Such a stem in QDQ form, if the levels that it rounds the input to are the bytes of a photo. */
-function findStem({node: nodes, initializer}: GraphProto, input: string) {
+function findStem({consumers, producer, constant}: Graph, input: string) {
   const onlyReader = (tensor: string | undefined, operator: string) => {
-    const [reader, other] = nodes.filter((node) => tensor && node.input.includes(tensor))
+    const [reader, other] = tensor ? consumers(tensor) : []
     return reader?.opType === operator && !other ? reader : undefined
   }
-  const constant = (tensor?: string) => initializer.find(({name}) => name === tensor)
   const holds = (tensor: string, expected: TensorProto) =>
     constant(tensor)?.dataType === expected.dataType && constant(tensor)?.rawData.join() === expected.rawData.join()
 
   const quantize = onlyReader(input, 'QuantizeLinear')
   const conv = onlyReader(onlyReader(quantize?.output[0], 'DequantizeLinear')?.output[0], 'Conv')
-  const dequantize = nodes.find(({opType, output}) => opType === 'DequantizeLinear' && output[0] === conv?.input[1])
-  const weights = constant(dequantize?.input[0])
-  if (!quantize || !conv || !dequantize || !weights || !readsPatches(conv, weights.dims)) return undefined
+  if (!quantize || !conv) return undefined
+  const dequantize = producer(conv.input[1])
+  if (dequantize?.opType !== 'DequantizeLinear') return undefined
+  if (!readsPatches(conv, constant(dequantize.input[0])?.dims ?? [])) return undefined
   const takesBytes =
     holds(quantize.input[1], tensorProto('', 'float32', [], Float32Array.of(1 / 255))) &&
     holds(quantize.input[2], tensorProto('', 'uint8', [], Uint8Array.of(0)))
   return takesBytes ? {quantize, conv, dequantize} : undefined
 }
 
-/** The graph's nodes and constants, reading the bytes `[1, height, width, 3]` in `pixels`. Undefined without such a stem. */
-export function withStemOnBytes(graph: GraphProto, input: string, pixels: string) {
+/** The graph's nodes, and the constants to add, for reading the bytes `[1, height, width, 3]` in `pixels`. Undefined without such a stem. */
+export function withStemOnBytes(graph: Graph, input: string, pixels: string) {
   const stem = findStem(graph, input)
   if (!stem) return undefined
   const {quantize, conv, dequantize} = stem
@@ -63,11 +64,7 @@ export function withStemOnBytes(graph: GraphProto, input: string, pixels: string
     [conv, [nodeProto('Conv', conv.input, conv.output, {strides: [PATCH, 1]})]],
   ])
   return {
-    node: graph.node.flatMap((node) => changed.get(node) ?? node),
-    initializer: [
-      ...graph.initializer,
-      shape(rowShape, [0, 0, -1, 3 * PATCH]),
-      shape(kernelShape, [0, 3 * PATCH, PATCH, 1]),
-    ],
+    nodes: graph.nodes.flatMap((node) => changed.get(node) ?? node),
+    constants: [shape(rowShape, [0, 0, -1, 3 * PATCH]), shape(kernelShape, [0, 3 * PATCH, PATCH, 1])],
   }
 }

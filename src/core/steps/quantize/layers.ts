@@ -1,8 +1,8 @@
 // Finds a network's layers: each convolution that is worth quantising, with its activation function.
 import type {NodeProto} from 'onnx-buf'
 import {attributeOf} from '../../nn/compile/proto.js'
+import type {FloatTensor, Graph} from '../../runtime/onnx/graph.js'
 import {readsPatches} from '../../runtime/onnx/patch-stem.js'
-import type {FloatTensor, Graph} from './graph.js'
 
 export interface Layer {
   conv: NodeProto

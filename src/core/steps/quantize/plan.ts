@@ -1,7 +1,7 @@
 // Decides which nodes work on integers, and which tensors must share one scale.
 import type {NodeProto} from 'onnx-buf'
 import {attributeOf} from '../../nn/compile/proto.js'
-import type {Graph} from './graph.js'
+import type {Graph} from '../../runtime/onnx/graph.js'
 import {type Layer, upstreamOf} from './layers.js'
 
 export interface Plan {

@@ -2,9 +2,9 @@
 import type {ModelProto} from 'onnx-buf'
 import type {Tensor} from 'onnxruntime-node'
 import {encodeModel} from '../../nn/compile/proto.js'
+import type {Graph} from '../../runtime/onnx/graph.js'
 import {createSession} from '../../runtime/onnx/session.js'
 import type {Network, Output} from '../../vision/detector/network.js'
-import type {Graph} from './graph.js'
 import type {Samples} from './samples.js'
 
 export interface Subject {
